@@ -1,0 +1,171 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::Nat;
+
+/// One argument of a component.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Arg {
+    /// A number, or the index of a node.
+    Number(Nat),
+    /// A list of numbers.
+    List(Box<[Nat]>),
+}
+
+impl fmt::Display for Arg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::List(entries) => write!(f, "[{}]", Commas(entries)),
+        }
+    }
+}
+
+/// What an argument holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ArgType {
+    /// A natural number.
+    Number,
+    /// A list of natural numbers.
+    List,
+    /// A node of the ruleset's graph, typed by name and held as an index.
+    Node,
+}
+
+/// A kind of component, such as `heap(n, limit)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Form {
+    /// The name before the brackets.
+    pub name: Cow<'static, str>,
+    /// The arguments' names and types.
+    pub args: Vec<(Cow<'static, str>, ArgType)>,
+}
+
+impl Form {
+    /// A form with arguments of any types.
+    pub fn new<S: Into<Cow<'static, str>>>(
+        name: S,
+        args: impl IntoIterator<Item = (S, ArgType)>,
+    ) -> Self {
+        let args = args.into_iter().map(|(name, holds)| (name.into(), holds)).collect();
+        Self { name: name.into(), args }
+    }
+
+    /// A form whose arguments are all numbers.
+    pub fn numbers(name: &'static str, args: &[&'static str]) -> Self {
+        Self::new(name, args.iter().map(|&arg| (arg, ArgType::Number)))
+    }
+
+    /// Whether the form has a single argument, of this type.
+    pub fn is_one(&self, holds: ArgType) -> bool {
+        matches!(self.args[..], [(_, only)] if only == holds)
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.args.iter().map(|(name, _)| name).collect();
+        write!(f, "{}({})", self.name, Commas(&names))
+    }
+}
+
+/// One summand of a position in a [`Ruleset`](crate::Ruleset).
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Component {
+    form: usize,
+    args: SmallVec<[Arg; 2]>,
+}
+
+impl Component {
+    /// A component of the ruleset's `form`-th form, whose types the arguments must have.
+    pub fn new(form: usize, args: impl IntoIterator<Item = Arg>) -> Self {
+        Self { form, args: args.into_iter().collect() }
+    }
+
+    /// A component of the first form, with one number.
+    pub fn heap(size: impl Into<Nat>) -> Self {
+        Self::new(0, [Arg::Number(size.into())])
+    }
+
+    /// A component of the first form, with two numbers.
+    pub fn pair(a: impl Into<Nat>, b: impl Into<Nat>) -> Self {
+        Self::new(0, [Arg::Number(a.into()), Arg::Number(b.into())])
+    }
+
+    /// The index of its form.
+    pub fn form(&self) -> usize {
+        self.form
+    }
+
+    /// Its arguments.
+    pub fn args(&self) -> &[Arg] {
+        &self.args
+    }
+
+    /// The `index`-th argument.
+    ///
+    /// # Panics
+    /// If the form has no number there.
+    pub fn number(&self, index: usize) -> &Nat {
+        match &self.args[index] {
+            Arg::Number(number) => number,
+            Arg::List(_) => panic!("argument {index} is a list"),
+        }
+    }
+
+    /// The `index`-th argument.
+    ///
+    /// # Panics
+    /// If the form has no list there.
+    pub fn list(&self, index: usize) -> &[Nat] {
+        match &self.args[index] {
+            Arg::List(entries) => entries,
+            Arg::Number(_) => panic!("argument {index} is a number"),
+        }
+    }
+
+    /// Every number in it, those in lists included.
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &Nat> {
+        self.args.iter().flat_map(|arg| match arg {
+            Arg::Number(number) => std::slice::from_ref(number),
+            Arg::List(entries) => entries,
+        })
+    }
+
+    /// Every number in it, to change in place.
+    pub fn numbers_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Nat> {
+        self.args.iter_mut().flat_map(|arg| match arg {
+            Arg::Number(number) => std::slice::from_mut(number),
+            Arg::List(entries) => entries,
+        })
+    }
+
+    /// The component as a person types it: bare in the first form, else as `name(args)`.
+    pub fn show(&self, forms: &[Form]) -> String {
+        let args = Commas(&self.args);
+        if self.form == 0 && !self.args.is_empty() {
+            args.to_string()
+        } else {
+            format!("{}({args})", forms[self.form].name)
+        }
+    }
+}
+
+struct Commas<'a, T>(&'a [T]);
+
+impl<T: fmt::Display> fmt::Display for Commas<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, item) in self.0.iter().enumerate() {
+            if index > 0 {
+                f.write_str(",")?;
+            }
+            item.fmt(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, abridged};
+
+/// How a sum is played, and who wins when it ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Convention {
+    /// Whoever cannot move loses.
+    #[default]
+    Normal,
+    /// Whoever cannot move wins.
+    Misere,
+    /// The mover wins as soon as every component has Grundy value 0.
+    AntiSg,
+    /// Each turn moves in every unfinished component; whoever cannot move loses.
+    Every,
+}
+
+impl Convention {
+    /// The conventions that apply to every game in which play ends.
+    pub const ALL: &[Self] = &[Self::Normal, Self::Misere, Self::AntiSg, Self::Every];
+
+    /// The name that `--play` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Normal => "normal",
+            Self::Misere => "misere",
+            Self::AntiSg => "anti-sg",
+            Self::Every => "every",
+        }
+    }
+}
+
+impl fmt::Display for Convention {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Convention {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.to_lowercase().replace('è', "e").replace('_', "-");
+        Self::ALL.iter().copied().find(|convention| convention.name() == name).ok_or_else(|| {
+            let text = abridged(text);
+            Error::input(format!("`{text}` is not one of normal, misere, anti-sg and every"))
+        })
+    }
+}
+
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Winner {
+    /// The player to move: an N-position.
+    First,
+    /// The other player: a P-position.
+    Second,
+}
+
+impl Winner {
+    /// `First` if the mover wins, else `Second`.
+    pub fn first_if(mover_wins: bool) -> Self {
+        if mover_wins { Self::First } else { Self::Second }
+    }
+
+    /// `first` or `second`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Second => "second",
+        }
+    }
+}
+
+/// Of two options' steps, the one that the mover prefers under Every-SG.
+///
+/// An even step wins the component and should last; an odd one loses it and should not.
+pub fn best_step(a: u32, b: u32) -> u32 {
+    match (a % 2, b % 2) {
+        (0, 0) => a.max(b),
+        (0, _) => a,
+        (_, 0) => b,
+        _ => a.min(b),
+    }
+}

@@ -1,0 +1,46 @@
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::{Budget, Result};
+
+/// An impartial game, given by its plain rules.
+pub trait Game {
+    /// One component of a sum.
+    type Position: Clone + Eq + Hash + Debug;
+
+    /// Lists what `position` can be moved to. Each option is a sum of positions.
+    fn options(
+        &self,
+        position: &Self::Position,
+        options: &mut Options<Self::Position>,
+    ) -> Result<()>;
+
+    /// The position as error messages print it.
+    fn show(&self, position: &Self::Position) -> String {
+        format!("{position:?}")
+    }
+}
+
+/// Receives the options of a position, one at a time.
+pub struct Options<'a, P> {
+    budget: &'a Budget,
+    receive: &'a mut dyn FnMut(&[P]) -> Result<()>,
+}
+
+impl<'a, P> Options<'a, P> {
+    /// Hands each option to `receive`.
+    pub fn new(budget: &'a Budget, receive: &'a mut dyn FnMut(&[P]) -> Result<()>) -> Self {
+        Self { budget, receive }
+    }
+
+    /// Adds the option that leaves these parts: none, one or several.
+    pub fn push(&mut self, parts: &[P]) -> Result<()> {
+        self.budget.spend(32 * (1 + parts.len()))?;
+        (self.receive)(parts)
+    }
+
+    /// The budget that the listing runs under.
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+}

@@ -1,0 +1,38 @@
+//! The definitions that the rest of `grundy` stands on.
+//!
+//! A [`Game`] lists the options of a position, and the [`Solver`] derives everything else from
+//! them by exhaustive search. A [`Ruleset`] is a game whose positions can be typed and printed,
+//! with optional shortcuts that are tested against that search.
+
+mod budget;
+mod component;
+mod convention;
+mod error;
+mod evidence;
+mod game;
+mod mex;
+mod moves;
+mod nimber;
+mod ruleset;
+mod solver;
+
+pub use budget::{Budget, Progress};
+pub use component::{Arg, ArgType, Component, Form};
+pub use convention::{Convention, Winner, best_step};
+pub use error::{Error, ErrorKind, Result, abridged};
+pub use evidence::{Basis, Evidence, Known};
+pub use game::{Game, Options};
+pub use mex::{Mex, RunningMex, mex};
+pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need};
+pub use nimber::{Int, Nat, Nimber};
+pub use ruleset::{Nature, NodeNames, Periodicity, Race, Ruleset, Site, Tameness, walk_to};
+pub use solver::{Solution, Solver};
+
+/// The traits that give [`Nat`] and [`Int`] their roots, bits and divisions.
+pub use dashu_int::ops;
+
+/// The most components in a position, and the most arcs or nodes in a graph.
+pub const MAX_ITEMS: usize = 100_000_000;
+
+/// The most decimal digits in a number.
+pub const MAX_DIGITS: usize = 10_000_000;

@@ -1,0 +1,178 @@
+use std::fmt;
+
+use crate::{Budget, Component, Error, Int, Nat, Result};
+
+/// The value of a name that describes a move, as 2 in `take=2`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Label {
+    /// A number.
+    Number(Int),
+    /// Anything else, such as the name of a node.
+    Text(String),
+}
+
+impl<T: Into<Int>> From<T> for Label {
+    fn from(number: T) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// The names that describe a move, with their values.
+pub type Labels<'a> = &'a [(&'a str, Label)];
+
+/// A move in one component.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The names that describe it.
+    pub with: Vec<(String, Label)>,
+    /// What replaces the component.
+    pub to: Vec<Component>,
+}
+
+impl Move {
+    /// A move that owns its parts.
+    pub fn new(with: Labels, to: &[Component]) -> Self {
+        let with = with.iter().map(|(name, label)| (name.to_string(), label.clone())).collect();
+        Self { with, to: to.to_vec() }
+    }
+
+    /// The value of a name.
+    pub fn label(&self, name: &str) -> Option<&Label> {
+        self.with.iter().find(|(known, _)| known == name).map(|(_, label)| label)
+    }
+}
+
+/// Why a listing of moves stopped before its end.
+#[derive(Debug)]
+pub enum Halt {
+    /// The receiver has all that it wants.
+    Enough,
+    /// Something went wrong.
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// The result of listing moves; pass it up with `?`.
+pub type Flow<T = ()> = Result<T, Halt>;
+
+/// How much of a listing the receiver needs to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Need {
+    /// The moves in order, until it has enough.
+    Some,
+    /// Every move, so a listing that cannot fit in memory may be refused.
+    All,
+    /// The number of moves, and those at which a label is least or greatest.
+    Extremes,
+}
+
+/// Receives the moves of a component, one at a time.
+pub struct Moves<'a> {
+    budget: &'a Budget,
+    need: Need,
+    omitted: Nat,
+    receive: &'a mut dyn FnMut(Labels, &[Component]) -> Flow,
+}
+
+impl<'a> Moves<'a> {
+    /// Hands the moves of `list` to `receive`, and returns how many were [omitted](Self::omit).
+    pub fn run(
+        budget: &Budget,
+        need: Need,
+        list: impl FnOnce(&mut Moves) -> Flow,
+        mut receive: impl FnMut(Labels, &[Component]) -> Flow,
+    ) -> Result<Nat> {
+        let mut moves = Moves { budget, need, omitted: Nat::ZERO, receive: &mut receive };
+        match list(&mut moves) {
+            Ok(()) | Err(Halt::Enough) => Ok(moves.omitted),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    /// The first move of `list`.
+    pub fn first(budget: &Budget, list: impl FnOnce(&mut Moves) -> Flow) -> Result<Option<Move>> {
+        let mut first = None;
+        Moves::run(budget, Need::Some, list, |with, to| {
+            first = Some(Move::new(with, to));
+            Err(Halt::Enough)
+        })?;
+        Ok(first)
+    }
+
+    /// Adds the move described by `with` that leaves the components `to`.
+    pub fn push(&mut self, with: Labels, to: &[Component]) -> Flow {
+        let words: usize = to.iter().flat_map(Component::numbers).map(|n| n.as_words().len()).sum();
+        self.budget.spend(32 + 4 * words)?;
+        (self.receive)(with, to)
+    }
+
+    /// Adds those moves of `list` whose results pass `keep`.
+    pub fn filter(
+        &mut self,
+        list: impl FnOnce(&mut Moves) -> Flow,
+        mut keep: impl FnMut(&[Component]) -> Result<bool>,
+    ) -> Flow {
+        let budget = self.budget;
+        let mut receive =
+            |with: Labels, to: &[Component]| if keep(to)? { self.push(with, to) } else { Ok(()) };
+        list(&mut Moves { budget, need: Need::Some, omitted: Nat::ZERO, receive: &mut receive })
+    }
+
+    /// Offers to leave out `count` moves whose labels lie between those of listed ones.
+    ///
+    /// If the answer is `false` they must be listed after all.
+    pub fn omit(&mut self, count: &Nat) -> Result<bool> {
+        match self.need {
+            Need::Some => Ok(false),
+            Need::All => self.budget.room_for(count, 1000, "winning moves").map(|_| false),
+            Need::Extremes => {
+                self.omitted += count;
+                Ok(true)
+            }
+        }
+    }
+
+    /// Calls `push` on `first`, `first + step` and so on up to `last`, omitting what it may.
+    ///
+    /// Each call must add one move, with labels that rise or fall steadily.
+    pub fn progression(
+        &mut self,
+        (first, step, last): (Nat, &Nat, &Nat),
+        mut push: impl FnMut(&mut Self, &Nat) -> Flow,
+    ) -> Flow {
+        if first > *last {
+            return Ok(());
+        }
+        push(self, &first)?;
+        let more = (last - &first) / step;
+        let omit = more > Nat::ONE && self.omit(&(&more - 1u8))?;
+        let mut next = first + if omit { more * step } else { step.clone() };
+        while next <= *last {
+            push(self, &next)?;
+            next += step;
+        }
+        Ok(())
+    }
+
+    /// The budget that the listing runs under.
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+}

@@ -1,0 +1,219 @@
+use crate::{
+    Basis, Budget, Component, Convention, Error, Flow, Form, Known, Move, Moves, Nat, Result,
+};
+
+/// A game that people can name: plain rules over [`Component`]s, plus optional shortcuts.
+///
+/// Only [`forms`](Self::forms) and [`moves`](Self::moves) are required. Where a shortcut returns
+/// `None`, the planner searches instead.
+#[expect(unused_variables, reason = "the names document the provided methods")]
+pub trait Ruleset: Send {
+    /// The kinds of component, at least one. Bare numbers belong to the first.
+    fn forms(&self) -> Vec<Form>;
+
+    /// The plain rules: every move from a component.
+    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow;
+
+    /// What is known of the game as a whole.
+    fn nature(&self) -> Nature {
+        Nature::default()
+    }
+
+    /// The names of the nodes, if components are nodes of a graph.
+    fn nodes(&self) -> Option<&dyn NodeNames> {
+        None
+    }
+
+    /// The independent games that `whole` stands for, each with its number of copies, or `None` if
+    /// it is one game. The other methods see only such pieces.
+    fn pieces(&self, whole: &Component, budget: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
+        Ok(None)
+    }
+
+    /// Writes what is left of `whole`, given as pieces, as components again.
+    fn join(&self, whole: &Component, pieces: Vec<(Component, Nat)>) -> Result<Vec<Component>> {
+        Ok(pieces.into_iter().map(|(piece, _)| piece).collect())
+    }
+
+    /// Says a move in words. It may restate the labels in terms of the whole component.
+    fn describe(&self, site: Site, made: &mut Move) -> String {
+        let with: Vec<_> = made.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
+        let with = if with.is_empty() { String::new() } else { format!(" with {}", with.join(", ")) };
+        format!("move in component {}{with}", site.number)
+    }
+
+    /// Grows any table so that [`value`](Self::value) knows `piece` and all that it can reach.
+    fn prepare(&mut self, piece: &Component, budget: &Budget) -> Result<()> {
+        Ok(())
+    }
+
+    /// The Grundy value of a prepared piece.
+    fn value(&self, piece: &Component, budget: &Budget) -> Result<Known<Nat>> {
+        Ok(None)
+    }
+
+    /// Replaces each heap size by its value, for a game of single heaps; no preparing is needed.
+    /// With `None` the sizes are untouched.
+    fn heap_values(&mut self, heaps: &mut [u64], budget: &Budget) -> Result<Option<Basis>> {
+        Ok(None)
+    }
+
+    /// Those [`moves`](Self::moves), in order, whose result has one of the `values`. It is called
+    /// only where [`value`](Self::value) is known.
+    fn moves_to(&self, from: &Component, values: &[Nat], moves: &mut Moves) -> Flow {
+        walk_to(self, from, values, moves)
+    }
+
+    /// Whether the mover loses a piece that stands alone, where that is easier than its value.
+    fn loses(&self, piece: &Component, play: Convention, budget: &Budget) -> Result<Known<bool>> {
+        Ok(None)
+    }
+
+    /// Those [`moves`](Self::moves), in order, after which the opponent [`loses`](Self::loses).
+    fn moves_to_loss(&self, from: &Component, play: Convention, moves: &mut Moves) -> Flow {
+        let budget = moves.budget();
+        let keep = |to: &[Component]| match to {
+            [only] => Ok(self.loses(only, play, budget)?.ok_or_else(gap)?.0),
+            _ => Err(gap()),
+        };
+        moves.filter(|moves| self.moves(from, moves), keep)
+    }
+
+    /// Best play in a piece under Every-SG.
+    fn race(&self, piece: &Component, budget: &Budget) -> Result<Known<Race>> {
+        Ok(None)
+    }
+
+    /// The period of the values of single heaps, searched for within the budget.
+    fn periodicity(&mut self, budget: &Budget) -> Result<Known<Periodicity>> {
+        Ok(None)
+    }
+}
+
+/// [`Ruleset::moves_to`] by walking all the moves and looking up their values.
+pub fn walk_to<R: Ruleset + ?Sized>(
+    rules: &R,
+    from: &Component,
+    values: &[Nat],
+    moves: &mut Moves,
+) -> Flow {
+    let budget = moves.budget();
+    let keep = |to: &[Component]| {
+        let mut sum = Nat::ZERO;
+        for part in to {
+            sum ^= rules.value(part, budget)?.ok_or_else(gap)?.0;
+        }
+        Ok(values.contains(&sum))
+    };
+    moves.filter(|moves| rules.moves(from, moves), keep)
+}
+
+fn gap() -> Error {
+    Error::input("the ruleset's shortcut covers a position but not all of its options")
+}
+
+/// Facts about a whole game that let theorems stand in for search. The default claims nothing.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Nature {
+    /// The convention when none is asked for.
+    pub convention: Convention,
+    /// No move leaves more than one component.
+    pub never_splits: bool,
+    /// How misère play relates to normal play.
+    pub tameness: Tameness,
+}
+
+impl Nature {
+    /// The nature of a game, played normally, in which a move may leave several components.
+    pub fn splitting(tameness: Tameness) -> Self {
+        Self { tameness, ..Self::default() }
+    }
+
+    /// The nature of a game, played normally, in which no move leaves several components.
+    pub fn whole(tameness: Tameness) -> Self {
+        Self { never_splits: true, ..Self::splitting(tameness) }
+    }
+}
+
+/// Conway's classes. A position is fickle if its normal and misère values are 0 and 1 in some
+/// order, and firm if they are equal.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub enum Tameness {
+    /// Nothing is known.
+    #[default]
+    Unknown,
+    /// Every position is fickle or firm; the function says which are fickle.
+    Tame(fn(&Component, &Budget) -> Result<bool>),
+    /// Tame, and the fickle positions are exactly those of value 0 or 1.
+    Pet,
+}
+
+/// Where a move is made.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The component's place in the position, from 1.
+    pub number: usize,
+    /// The component as it was given.
+    pub whole: &'a Component,
+    /// The piece of it that moves.
+    pub piece: &'a Component,
+}
+
+impl<'a> Site<'a> {
+    /// A move in `piece`, which is part or all of the `number`-th component.
+    pub fn new(number: usize, whole: &'a Component, piece: &'a Component) -> Self {
+        Self { number, whole, piece }
+    }
+}
+
+/// Best play in one piece under Every-SG.
+#[derive(Clone, Debug)]
+pub struct Race {
+    /// How many turns it lasts; odd if the mover makes the last.
+    pub steps: Nat,
+    /// A move to a result with one step fewer, unless the piece is finished.
+    pub best: Option<Move>,
+}
+
+/// G(n + period) = G(n) + saltus for all n from the preperiod on, with each as small as can be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// The first heap of the periodic part.
+    pub preperiod: Nat,
+    /// The length of the period.
+    pub period: Nat,
+    /// How much values rise each period.
+    pub saltus: Nat,
+    /// The last heap computed, or `None` for a closed form.
+    pub checked_to: Option<usize>,
+    /// The value of heap `n` in the rule language, where that is shorter than a list.
+    pub formula: Option<String>,
+}
+
+impl Periodicity {
+    /// A period with no formula and no computed heaps.
+    pub fn new(preperiod: impl Into<Nat>, period: impl Into<Nat>, saltus: impl Into<Nat>) -> Self {
+        let (preperiod, period, saltus) = (preperiod.into(), period.into(), saltus.into());
+        Self { preperiod, period, saltus, checked_to: None, formula: None }
+    }
+
+    /// The same with a closed form.
+    #[must_use]
+    pub fn with_formula(self, formula: String) -> Self {
+        Self { formula: Some(formula), ..self }
+    }
+}
+
+/// The names of a graph's nodes, which are numbered from 0.
+pub trait NodeNames {
+    /// How many nodes there are.
+    fn count(&self) -> usize;
+    /// The name of a node.
+    fn name(&self, node: usize) -> &str;
+    /// The node of a name.
+    fn find(&self, name: &str) -> Option<usize>;
+}

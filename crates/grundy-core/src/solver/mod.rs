@@ -1,0 +1,165 @@
+//! The plain definitions, computed by memoised search with an explicit stack.
+
+mod sums;
+mod values;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::{Budget, Convention, Error, Evidence, Game, Nimber, Options, Result, Winner};
+use sums::{Goal, Sums};
+use values::Node;
+
+/// Solves any [`Game`] under any convention from its rules alone, and remembers what it learns.
+pub struct Solver<G: Game> {
+    game: G,
+    budget: Budget,
+    /// A position's index here is its id everywhere else.
+    positions: IndexSet<G::Position, FxBuildHasher>,
+    nodes: Vec<Node>,
+    sums: Sums,
+}
+
+/// Who wins a sum, and how.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution<P> {
+    /// The winner with best play.
+    pub winner: Winner,
+    /// The sum after a winning move; `None` if the mover loses, or has won already.
+    pub winning_move: Option<Vec<P>>,
+    /// Why this can be believed.
+    pub evidence: Evidence,
+}
+
+impl<G: Game> Solver<G> {
+    /// A solver with the default budget.
+    pub fn new(game: G) -> Self {
+        Self::with_budget(game, Budget::default())
+    }
+
+    /// A solver that stops at `budget`.
+    pub fn with_budget(game: G, budget: Budget) -> Self {
+        let (positions, nodes, sums) = Default::default();
+        Self { game, budget, positions, nodes, sums }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game, for changes that leave its options as they are.
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+
+    /// The Grundy value of a sum.
+    pub fn value(&mut self, sum: &[G::Position]) -> Result<Nimber> {
+        let ids = self.evaluate_all(sum)?;
+        Ok(u64::from(ids.iter().fold(0, |xor, &id| xor ^ self.nodes[id as usize].value)).into())
+    }
+
+    /// The misère Grundy value of a sum: 1 with no options, else their mex.
+    pub fn misere_value(&mut self, sum: &[G::Position]) -> Result<u32> {
+        let ids = self.evaluate_all(sum)?;
+        self.search(&ids, Goal::MisereValue)
+    }
+
+    /// How many turns a sum lasts under Every-SG.
+    pub fn steps(&mut self, sum: &[G::Position]) -> Result<u32> {
+        let ids = self.evaluate_all(sum)?;
+        Ok(ids.iter().map(|&id| self.nodes[id as usize].steps).max().unwrap_or(0))
+    }
+
+    /// Who wins a sum.
+    pub fn winner(&mut self, sum: &[G::Position], play: Convention) -> Result<Winner> {
+        let mut search = |goal| {
+            let ids = self.evaluate_all(sum)?;
+            self.search(&ids, goal)
+        };
+        Ok(Winner::first_if(match play {
+            Convention::Misere => search(Goal::Misere)? != 0,
+            Convention::AntiSg => search(Goal::AntiSg)? != 0,
+            Convention::Normal => !self.value(sum)?.is_zero(),
+            Convention::Every => self.steps(sum)? % 2 == 1,
+        }))
+    }
+
+    /// Whether play has ended: no move is left or, under Anti-SG, every value is 0.
+    pub fn is_over(&mut self, sum: &[G::Position], play: Convention) -> Result<bool> {
+        let ids = self.evaluate_all(sum)?;
+        Ok(self.has_ended(&ids, play == Convention::AntiSg))
+    }
+
+    /// Who wins a sum, and a move that does it.
+    pub fn solve(
+        &mut self,
+        sum: &[G::Position],
+        play: Convention,
+    ) -> Result<Solution<G::Position>> {
+        let winner = self.winner(sum, play)?;
+        let winning_move = match play {
+            _ if winner == Winner::Second || self.is_over(sum, play)? => None,
+            Convention::Every => Some(self.move_everywhere(sum)?),
+            _ => self.move_somewhere(sum, play)?,
+        };
+        Ok(Solution { winner, winning_move, evidence: Evidence::Computed })
+    }
+
+    /// The options of a position, in the order of the rules.
+    pub fn options(&self, position: &G::Position) -> Result<Vec<Vec<G::Position>>> {
+        let mut all = Vec::new();
+        let mut receive = |parts: &[G::Position]| {
+            self.budget.grow(&mut all, 1)?;
+            all.push(parts.to_vec());
+            Ok(())
+        };
+        self.game.options(position, &mut Options::new(&self.budget, &mut receive))?;
+        Ok(all)
+    }
+
+    fn move_somewhere(
+        &mut self,
+        sum: &[G::Position],
+        play: Convention,
+    ) -> Result<Option<Vec<G::Position>>> {
+        for (index, position) in sum.iter().enumerate() {
+            for parts in self.options(position)? {
+                let after = [&sum[..index], &parts, &sum[index + 1..]].concat();
+                if self.winner(&after, play)? == Winner::Second {
+                    return Ok(Some(after));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn move_everywhere(&mut self, sum: &[G::Position]) -> Result<Vec<G::Position>> {
+        let mut after = Vec::new();
+        for position in sum {
+            let mut best = vec![position.clone()];
+            let steps = self.steps(&best)?;
+            for parts in self.options(position)? {
+                if self.steps(&parts)? + 1 == steps {
+                    best = parts;
+                    break;
+                }
+            }
+            after.extend(best);
+        }
+        Ok(after)
+    }
+
+    fn has_ended(&self, ids: &[u32], at_zero_values: bool) -> bool {
+        let mut nodes = ids.iter().map(|&id| &self.nodes[id as usize]);
+        nodes.all(|node| if at_zero_values { node.value == 0 } else { node.steps == 0 })
+    }
+
+    fn say_how_far(&self, error: Error) -> Error {
+        if !error.is_over_budget() {
+            return error;
+        }
+        error.and(format!("the search had met {} positions", self.nodes.len() + self.sums.len()))
+    }
+}

@@ -1,0 +1,25 @@
+//! Nim-sequences of heap games: the values G(0), G(1), ... and proofs of their periods.
+//!
+//! ```
+//! use grundy_core::{Budget, Nat};
+//! use grundy_heaps::{HeapRules, Sequence};
+//!
+//! let mut kayles = Sequence::new(HeapRules::Code("0.77".parse()?));
+//! let heap = Nat::from(10u8).pow(18);
+//! kayles.reach(&heap, &Budget::default())?;
+//! assert_eq!(kayles.period().map(|found| (found.preperiod, found.period)), Some((71, 12)));
+//! assert_eq!(kayles.value(&heap), Some(1u8.into()));
+//! # Ok::<(), grundy_core::Error>(())
+//! ```
+
+mod amounts;
+mod code;
+mod kernel;
+mod period;
+mod sequence;
+
+pub use amounts::Amounts;
+pub use code::Code;
+pub use kernel::{Partitions, Parts};
+pub use period::Period;
+pub use sequence::{HeapRules, Sequence};

@@ -1,0 +1,104 @@
+//! Kernels and period proofs against the plain definition.
+
+use grundy_core::{Budget, Mex, Nat};
+use grundy_heaps::{Amounts, Code, HeapRules, Sequence};
+
+/// The first `count` values, where `options` marks the options of the heap after the given ones.
+fn plain(count: usize, options: impl Fn(&[usize], &mut Mex)) -> Vec<usize> {
+    let (mut values, mut mex) = (Vec::new(), Mex::default());
+    for _ in 0..count {
+        options(&values, &mut mex);
+        values.push(mex.take());
+    }
+    values
+}
+
+fn plain_code(code: &Code, count: usize) -> Vec<usize> {
+    plain(count, |g, mex| {
+        for (take, parts) in code.moves().filter(|&(take, _)| take <= g.len()) {
+            let rest = g.len() - take;
+            match parts {
+                0 if rest == 0 => mex.insert(0),
+                1 if rest > 0 => mex.insert(g[rest]),
+                2 => (1..=rest / 2).for_each(|a| mex.insert(g[a] ^ g[rest - a])),
+                3 => (1..=rest / 3).for_each(|a| {
+                    (a..=(rest - a) / 2).for_each(|b| mex.insert(g[a] ^ g[b] ^ g[rest - a - b]));
+                }),
+                _ => {}
+            }
+        }
+    })
+}
+
+/// Checks every value, those that come from a proved period included, and that the period is least.
+fn check(rules: HeapRules, expected: &[usize]) -> bool {
+    let mut sequence = Sequence::new(rules.clone());
+    sequence.reach(&Nat::from(expected.len() - 1), &Budget::default()).unwrap();
+    for (heap, &value) in expected.iter().enumerate() {
+        assert_eq!(sequence.value(&heap.into()), Some(value.into()), "{rules:?} at {heap}");
+        assert_eq!(sequence.small_value(heap as u64), Some(value as u64));
+    }
+    let Some(found) = sequence.period() else { return false };
+    let holds = |from: usize, period: usize| {
+        let rise = |n: usize| expected[n + period].wrapping_sub(expected[n]);
+        (from..expected.len() - period).all(|n| rise(n) * found.period == found.saltus as usize * period)
+    };
+    let rises = |n: usize| expected[n + found.period] == expected[n] + found.saltus as usize;
+    assert!(found.preperiod == 0 || !rises(found.preperiod - 1), "{rules:?}");
+    let mut divisors = (1..found.period).filter(|&d| found.period.is_multiple_of(d));
+    let monotone = |d: usize| (found.preperiod..expected.len() - d).all(|n| expected[n + d] >= expected[n]);
+    assert!(!divisors.any(|d| monotone(d) && holds(found.preperiod, d)), "{rules:?}");
+    true
+}
+
+fn random_code(rng: &mut fastrand::Rng, base: u32) -> Code {
+    let digits: String = (0..rng.usize(1..5)).map(|_| rng.digit(base)).collect();
+    let first = ["0", "0", "0", "4", "8", "C"][rng.usize(..if base == 8 { 4 } else { 6 })];
+    format!("{first}.{digits}").parse().unwrap()
+}
+
+#[test]
+fn random_codes() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (base, codes, heaps) in [(8, 300, 2500), (16, 100, 200)] {
+        let codes = (0..codes).map(|_| random_code(&mut rng, base));
+        let proved = codes.filter(|code| check(HeapRules::Code(code.clone()), &plain_code(code, heaps)));
+        assert!(proved.count() > 5);
+    }
+}
+
+#[test]
+fn games_with_sparse_spaces_and_wide_values() {
+    for code in ["0.6", "0.16", "0.56", "0.127", "0.106", "0.161", "0.007", "0.04", "0.376"] {
+        let code = code.parse().unwrap();
+        let expected = plain_code(&code, 20_000);
+        check(HeapRules::Code(code), &expected);
+    }
+    let unequal = |g: &[usize], mex: &mut Mex| {
+        (1..g.len().div_ceil(2)).for_each(|a| mex.insert(g[a] ^ g[g.len() - a]));
+    };
+    assert!(!check(HeapRules::Grundy, &plain(40_000, unequal)));
+}
+
+#[test]
+fn random_subtraction_and_all_but_games() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut proved = 0;
+    for round in 0..400 {
+        let span = |_| {
+            let low = rng.usize(1..20);
+            low..=low + rng.usize(..8).saturating_sub(4)
+        };
+        let spans: Vec<_> = (0..round % 5).map(span).collect();
+        let all_but = round % 2 == 1;
+        let allowed: Vec<bool> =
+            (0..1500).map(|take| spans.iter().any(|span| span.contains(&take)) != all_but).collect();
+        let expected = plain(1500, |g, mex| {
+            (1..=g.len()).filter(|&take| allowed[take]).for_each(|take| mex.insert(g[g.len() - take]));
+        });
+        let amounts = Amounts::of(spans);
+        let amounts = if all_but { amounts.complement() } else { amounts };
+        proved += usize::from(check(HeapRules::Subtraction(amounts), &expected));
+    }
+    assert!(proved > 350);
+}
