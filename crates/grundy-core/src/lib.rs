@@ -25,7 +25,9 @@ pub use game::{Game, Options};
 pub use mex::{Mex, RunningMex, mex};
 pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need};
 pub use nimber::{Int, Nat, Nimber};
-pub use ruleset::{Nature, NodeNames, Periodicity, Race, Ruleset, Site, Tameness, walk_to};
+pub use ruleset::{
+    Nature, NodeNames, Periodicity, Race, Ruleset, SearchSize, Site, Tameness, walk_to,
+};
 pub use solver::{Solution, Solver};
 
 /// The traits that give [`Nat`] and [`Int`] their roots, bits and divisions.

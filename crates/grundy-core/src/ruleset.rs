@@ -30,15 +30,22 @@ pub trait Ruleset: Send {
         Ok(None)
     }
 
-    /// Writes what is left of `whole`, given as pieces, as components again.
-    fn join(&self, whole: &Component, pieces: Vec<(Component, Nat)>) -> Result<Vec<Component>> {
-        Ok(pieces.into_iter().map(|(piece, _)| piece).collect())
+    /// Writes what is left of `whole`, given as pieces, as one component again, if it can be.
+    fn join(&self, whole: &Component, pieces: &[(Component, Nat)]) -> Option<Component> {
+        None
+    }
+
+    /// The least that plain search from a piece must do, so that a hopeless one is not started.
+    fn search_size(&self, piece: &Component) -> SearchSize {
+        SearchSize::default()
     }
 
     /// Says a move in words. It may restate the labels in terms of the whole component.
     fn describe(&self, site: Site, made: &mut Move) -> String {
-        let with: Vec<_> = made.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
-        let with = if with.is_empty() { String::new() } else { format!(" with {}", with.join(", ")) };
+        let with: Vec<_> =
+            made.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
+        let with =
+            if with.is_empty() { String::new() } else { format!(" with {}", with.join(", ")) };
         format!("move in component {}{with}", site.number)
     }
 
@@ -148,6 +155,15 @@ pub enum Tameness {
     Tame(fn(&Component, &Budget) -> Result<bool>),
     /// Tame, and the fickle positions are exactly those of value 0 or 1.
     Pet,
+}
+
+/// Lower bounds on the size of a search.
+#[derive(Clone, Debug, Default)]
+pub struct SearchSize {
+    /// The positions that it stores.
+    pub positions: Nat,
+    /// The moves that it tries.
+    pub moves: Nat,
 }
 
 /// Where a move is made.

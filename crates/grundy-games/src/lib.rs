@@ -1,1 +1,43 @@
-//! x
+//! The catalogue of impartial games.
+//!
+//! Each module has one family: its plain rules, its shortcuts and its [`Entry`]. To add a game,
+//! add a module and a line to [`CATALOGUE`]; the tests then hold its shortcuts against its rules.
+
+mod all_but;
+mod codes;
+mod drawers;
+mod dynamic;
+mod entry;
+mod euclid;
+mod graph;
+mod heap;
+mod nim;
+mod span;
+mod split;
+mod subtract;
+mod wythoff;
+
+pub use entry::{Entry, Parameter, Setup};
+
+/// Every game that has a name.
+pub static CATALOGUE: &[Entry] = &[
+    nim::NIM,
+    nim::ANTI_NIM,
+    span::BASH,
+    subtract::SUBTRACT,
+    subtract::ALL_BUT,
+    wythoff::WYTHOFF,
+    dynamic::FIBONACCI,
+    dynamic::DYNAMIC,
+    split::LASKER,
+    split::SPLIT,
+    drawers::DRAWERS,
+    euclid::EUCLID,
+    codes::CODE,
+    codes::KAYLES,
+    codes::DAWSON_KAYLES,
+    codes::DAWSON_CHESS,
+    codes::OFFICERS,
+    codes::GRUNDY,
+    graph::GRAPH,
+];

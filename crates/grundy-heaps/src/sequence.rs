@@ -1,5 +1,5 @@
 use grundy_core::ops::DivRem;
-use grundy_core::{Basis, Budget, Error, ErrorKind, Nat, Result};
+use grundy_core::{Basis, Budget, Error, ErrorKind, Known, Nat, Periodicity, Result};
 
 use crate::kernel::{Kernel, Sliding, TakeAndBreak};
 use crate::period::Window;
@@ -74,19 +74,16 @@ impl Sequence {
         self.extend(length, budget)
     }
 
-    /// Computes until a period is proved.
-    pub fn find_period(&mut self, budget: &Budget) -> Result<Period> {
-        let Some(window) = self.window else {
-            let message = "no theorem is known that could prove a period of this game";
-            return Err(Error::new(ErrorKind::NoPattern, message));
-        };
+    /// Computes until a period is proved; `None` if no theorem could prove one.
+    pub fn periodicity(&mut self, budget: &Budget) -> Result<Known<Periodicity>> {
+        let Some(window) = self.window else { return Ok(None) };
         budget.room_for(&window.shortest().into(), size_of::<u32>(), "heap values")?;
-        loop {
-            match self.period {
-                Some(period) => return Ok(period),
-                None => self.extend(usize::MAX, budget)?,
-            }
-        }
+        self.extend(usize::MAX, budget)?;
+        Ok(self.period.map(|found| {
+            let mut periodicity = Periodicity::new(found.preperiod, found.period, found.saltus);
+            periodicity.checked_to = Some(self.values.len() - 1);
+            (periodicity, Basis::proved(window.method()))
+        }))
     }
 
     /// The value of a heap that has been [reached](Self::reach).
@@ -99,29 +96,43 @@ impl Sequence {
         Some(laps * saltus + self.values[preperiod + offset])
     }
 
-    /// The value of a heap that has been reached, if both fit a machine word.
-    #[inline]
-    pub fn small_value(&self, heap: u64) -> Option<u64> {
-        if let Some(&value) = usize::try_from(heap).ok().and_then(|heap| self.values.get(heap)) {
-            return Some(value.into());
-        }
-        let Period { preperiod, period, saltus, .. } = self.period?;
-        let (beyond, period) = (heap - preperiod as u64, period as u64);
-        let value = self.values[preperiod + (beyond % period) as usize];
-        (beyond / period).checked_mul(saltus.into())?.checked_add(value.into())
+    /// The same, with what it rests on.
+    pub fn known(&self, heap: &Nat) -> Known<Nat> {
+        Some((self.value(heap)?, self.basis(heap)))
     }
 
-    /// What the value of `heap` rests on.
-    pub fn basis(&self, heap: &Nat) -> Basis {
-        match self.period {
-            Some(period) if *heap >= Nat::from(period.window_end) => self.period_basis(),
+    /// Replaces each heap by its value, or changes nothing if no table can reach them.
+    pub fn replace_by_values(
+        &mut self,
+        heaps: &mut [u64],
+        budget: &Budget,
+    ) -> Result<Option<Basis>> {
+        let largest = heaps.iter().max().map_or(Nat::ZERO, |&heap| heap.into());
+        match self.reach(&largest, budget) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(None),
+            result => result?,
+        }
+        for heap in heaps {
+            *heap = match self.period {
+                Some(Period { preperiod, period, saltus, .. }) if *heap >= preperiod as u64 => {
+                    let (beyond, period) = (*heap - preperiod as u64, period as u64);
+                    let value = self.values[preperiod + (beyond % period) as usize];
+                    // Only subtraction games have a saltus, and their values are at most the heap.
+                    beyond / period * u64::from(saltus) + u64::from(value)
+                }
+                _ => self.values[*heap as usize].into(),
+            };
+        }
+        Ok(Some(self.basis(&largest)))
+    }
+
+    fn basis(&self, heap: &Nat) -> Basis {
+        match self.period.zip(self.window) {
+            Some((found, window)) if *heap >= found.window_end.into() => {
+                Basis::proved(window.method())
+            }
             _ => TABLE,
         }
-    }
-
-    /// What a period of this game rests on.
-    pub fn period_basis(&self) -> Basis {
-        self.window.map_or(TABLE, |window| Basis::proved(window.method()))
     }
 
     fn extend(&mut self, length: usize, budget: &Budget) -> Result<()> {

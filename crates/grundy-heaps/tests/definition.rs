@@ -36,17 +36,21 @@ fn check(rules: HeapRules, expected: &[usize]) -> bool {
     sequence.reach(&Nat::from(expected.len() - 1), &Budget::default()).unwrap();
     for (heap, &value) in expected.iter().enumerate() {
         assert_eq!(sequence.value(&heap.into()), Some(value.into()), "{rules:?} at {heap}");
-        assert_eq!(sequence.small_value(heap as u64), Some(value as u64));
     }
+    let mut heaps: Vec<u64> = (0..expected.len() as u64).collect();
+    sequence.replace_by_values(&mut heaps, &Budget::default()).unwrap();
+    assert!(heaps.iter().map(|&value| value as usize).eq(expected.iter().copied()));
     let Some(found) = sequence.period() else { return false };
     let holds = |from: usize, period: usize| {
         let rise = |n: usize| expected[n + period].wrapping_sub(expected[n]);
-        (from..expected.len() - period).all(|n| rise(n) * found.period == found.saltus as usize * period)
+        (from..expected.len() - period)
+            .all(|n| rise(n) * found.period == found.saltus as usize * period)
     };
     let rises = |n: usize| expected[n + found.period] == expected[n] + found.saltus as usize;
     assert!(found.preperiod == 0 || !rises(found.preperiod - 1), "{rules:?}");
     let mut divisors = (1..found.period).filter(|&d| found.period.is_multiple_of(d));
-    let monotone = |d: usize| (found.preperiod..expected.len() - d).all(|n| expected[n + d] >= expected[n]);
+    let monotone =
+        |d: usize| (found.preperiod..expected.len() - d).all(|n| expected[n + d] >= expected[n]);
     assert!(!divisors.any(|d| monotone(d) && holds(found.preperiod, d)), "{rules:?}");
     true
 }
@@ -62,14 +66,17 @@ fn random_codes() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (base, codes, heaps) in [(8, 300, 2500), (16, 100, 200)] {
         let codes = (0..codes).map(|_| random_code(&mut rng, base));
-        let proved = codes.filter(|code| check(HeapRules::Code(code.clone()), &plain_code(code, heaps)));
+        let proved =
+            codes.filter(|code| check(HeapRules::Code(code.clone()), &plain_code(code, heaps)));
         assert!(proved.count() > 5);
     }
 }
 
 #[test]
 fn games_with_sparse_spaces_and_wide_values() {
-    for code in ["0.6", "0.16", "0.56", "0.127", "0.106", "0.161", "0.007", "0.04", "0.376"] {
+    for code in
+        ["0.6", "0.16", "0.56", "0.127", "0.106", "0.161", "0.007", "0.04", "0.376", "4.045"]
+    {
         let code = code.parse().unwrap();
         let expected = plain_code(&code, 20_000);
         check(HeapRules::Code(code), &expected);
@@ -91,10 +98,13 @@ fn random_subtraction_and_all_but_games() {
         };
         let spans: Vec<_> = (0..round % 5).map(span).collect();
         let all_but = round % 2 == 1;
-        let allowed: Vec<bool> =
-            (0..1500).map(|take| spans.iter().any(|span| span.contains(&take)) != all_but).collect();
+        let allowed: Vec<bool> = (0..1500)
+            .map(|take| spans.iter().any(|span| span.contains(&take)) != all_but)
+            .collect();
         let expected = plain(1500, |g, mex| {
-            (1..=g.len()).filter(|&take| allowed[take]).for_each(|take| mex.insert(g[g.len() - take]));
+            (1..=g.len())
+                .filter(|&take| allowed[take])
+                .for_each(|take| mex.insert(g[g.len() - take]));
         });
         let amounts = Amounts::of(spans);
         let amounts = if all_but { amounts.complement() } else { amounts };

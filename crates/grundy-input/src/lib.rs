@@ -1,1 +1,17 @@
-//! x
+//! Input as people save it: text in any usual encoding, numbers of any size, and graph files.
+//!
+//! Whatever is ambiguous is an error that names the place and the cause.
+
+mod graph;
+mod notes;
+mod number;
+mod scanner;
+mod suggest;
+mod text;
+
+pub use graph::{GraphFile, Names};
+pub use notes::{Note, Notes};
+pub use number::{check_size, parse_number, parse_set, parse_span, power};
+pub use scanner::{Scanner, Token, quoted};
+pub use suggest::did_you_mean;
+pub use text::{TextReader, plain, plain_char};

@@ -1,1 +1,99 @@
-//! x
+//! Impartial games: the winner, the winning move, the table of Sprague-Grundy values and its period.
+//!
+//! # A game of the catalogue, at any size
+//!
+//! ```
+//! use grundy::{Evidence, Session, Wanted, Winner};
+//!
+//! let session = Session::default();
+//! let position = session.position(&["nim", "4", "+", "kayles", "10^18"])?;
+//! let answer = session.solve(position, &Wanted::First(1))?;
+//! assert_eq!((answer.winner, answer.evidence), (Winner::First, Evidence::Proved));
+//! assert_eq!(answer.moves[0].text, "take 3 from heap 1");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! # A game of your own
+//!
+//! List the options of a position; an option is a sum of positions. The [`Solver`] then has values,
+//! winners and winning moves for any sum, under all four conventions.
+//!
+//! ```
+//! use grundy::{Convention, Game, Options, Result, Solver, Winner};
+//!
+//! /// Knock down one pin, or two neighbours, in a row.
+//! struct Kayles;
+//!
+//! impl Game for Kayles {
+//!     type Position = u32;
+//!
+//!     fn options(&self, &row: &u32, options: &mut Options<u32>) -> Result<()> {
+//!         for pins in 1..=row.min(2) {
+//!             (0..=row - pins).try_for_each(|left| options.push(&[left, row - pins - left]))?;
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let mut solver = Solver::new(Kayles);
+//! assert_eq!(solver.value(&[11])?, 6.into());
+//! assert_eq!(solver.solve(&[5, 2], Convention::Normal)?.winning_move, Some(vec![1, 3, 2]));
+//! assert_eq!(solver.winner(&[9], Convention::Misere)?, Winner::Second);
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! # Your game beside the catalogue
+//!
+//! A [`Ruleset`] labels its moves and has positions that can be typed, so it also works in tables
+//! and in sums with other games.
+//!
+//! ```
+//! use grundy::{Component, Flow, Form, Moves, Nat, Position, Rules, Ruleset, Session, Wanted};
+//!
+//! /// Halve a heap, rounding down.
+//! struct Halve;
+//!
+//! impl Ruleset for Halve {
+//!     fn forms(&self) -> Vec<Form> {
+//!         vec![Form::numbers("heap", &["n"])]
+//!     }
+//!
+//!     fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+//!         let n = from.number(0);
+//!         if n.is_zero() { Ok(()) } else { moves.push(&[], &[Component::heap(n / 2u8)]) }
+//!     }
+//! }
+//!
+//! let session = Session::default();
+//! let mut position = session.position(&["nim", "2"])?;
+//! position.add(Rules::new("halve", Halve), &["10^30"], &session)?;
+//! assert_eq!(session.solve(position, &Wanted::Count)?.move_count, Some(Nat::ONE));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+mod answer;
+mod batch;
+mod pattern;
+mod planner;
+mod position;
+mod range;
+mod rules;
+mod session;
+mod syntax;
+mod table;
+
+pub use answer::{Answer, Change, Grounds, Wanted, WinningMove};
+pub use batch::Layout;
+pub use pattern::Pattern;
+pub use position::Position;
+pub use rules::{Rules, Source};
+pub use session::Session;
+pub use table::{Cell, Measure, Summary, Table};
+
+pub use grundy_core::{
+    Arg, ArgType, Basis, Budget, Component, Convention, Error, ErrorKind, Evidence, Flow, Form,
+    Game, Halt, Int, Known, Label, Labels, Move, Moves, Nat, Nature, Nimber, Options, Periodicity,
+    Progress, Race, Result, Ruleset, SearchSize, Site, Solution, Solver, Tameness, Winner, mex,
+};
+pub use grundy_games::{CATALOGUE, Entry, Parameter};
+pub use grundy_input::{Note, Notes, TextReader, parse_number};

@@ -54,6 +54,11 @@ impl<G: Game> Solver<G> {
         &mut self.game
     }
 
+    /// The game, given back.
+    pub fn into_game(self) -> G {
+        self.game
+    }
+
     /// The Grundy value of a sum.
     pub fn value(&mut self, sum: &[G::Position]) -> Result<Nimber> {
         let ids = self.evaluate_all(sum)?;

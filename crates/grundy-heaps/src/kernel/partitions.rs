@@ -44,10 +44,10 @@ impl Partitions {
             };
             let mut sets = vec![ValueSet::default(); most];
             for (set, parts) in sets.iter_mut().zip(1..).skip(1) {
-                for first in 1..=heap / smallest_of.unwrap_or(parts) {
+                for (first, &value) in (1..=heap / smallest_of.unwrap_or(parts)).zip(&values[1..]) {
                     let rest = &self.sets[heap - first][parts - 2];
                     budget.spend(4 + 4 * rest.words.len())?;
-                    set.add_xored(rest, values[first]);
+                    set.add_xored(rest, value);
                 }
             }
             self.sets.push(sets);

@@ -25,7 +25,8 @@ impl Lane for u32 {}
 /// whichever CPU the caller is compiled for.
 #[inline(always)]
 pub(super) fn any_xor<T: Lane>(a: &[T], b: &[T], value: T) -> bool {
-    let any = |a: &[T], b: &[T]| a.iter().zip(b).fold(false, |hit, (&a, &b)| hit | (a ^ b == value));
+    let any =
+        |a: &[T], b: &[T]| a.iter().zip(b).fold(false, |hit, (&a, &b)| hit | (a ^ b == value));
     let lanes = BLOCK_BYTES / size_of::<T>();
     let (a, b) = (a.chunks_exact(lanes), b.chunks_exact(lanes));
     let (a_tail, b_tail) = (a.remainder(), b.remainder());

@@ -87,7 +87,10 @@ impl Heap<'_> {
     #[inline(always)]
     fn rests(&self, parts: usize) -> impl Iterator<Item = usize> {
         let size = self.values.len();
-        self.takes[parts].iter().map_while(move |take| size.checked_sub(take + parts)).map(move |spare| spare + parts)
+        self.takes[parts]
+            .iter()
+            .map_while(move |take| size.checked_sub(take + parts))
+            .map(move |spare| spare + parts)
     }
 }
 
@@ -148,7 +151,7 @@ impl<T: Lane> Splits<T> {
     /// The values of the heaps `rest`, `rest - 1`, ..., 0.
     #[inline(always)]
     fn down_from(backward: &[T], rest: usize) -> &[T] {
-        &backward[backward.len().saturating_sub(rest + 1)..]
+        &backward[backward.len() - 1 - rest..]
     }
 
     /// The values of the smaller and of the larger part of each split of `rest`.
@@ -168,12 +171,12 @@ impl<T: Lane> Splits<T> {
         let mut work = top + heap.takes.iter().map(Vec::len).sum::<usize>();
 
         for rest in heap.rests(2) {
-            let others = Self::down_from(backward, rest);
+            let others = Self::down_from(backward, rest - 1);
             let listed = rare_heaps.partition_point(|&rare| (rare as usize) < rest);
-            let split = |&rare: &u32, &value: &T| value ^ others[rare as usize];
+            let split = |&rare: &u32, &value: &T| value ^ others[rare as usize - 1];
             mark_all(marks, &rare_heaps[..listed], &rare_values[..listed], split);
             // Equal halves would have marked 0, which is rare and so is searched for below.
-            marks[0] &= !heap.unequal;
+            marks[0] &= !(heap.unequal && rest % 2 == 0);
             let [small, large] = Self::halves(forward, backward, rest, heap);
             // Marking a split for each possible value is cheaper than a search for each frequent one.
             let first = small.len().saturating_sub(top);

@@ -1,0 +1,105 @@
+"""The benchmarks. `python3 benches/run.py` runs all of them; name groups to run only those."""
+
+import json
+import random
+import re
+import sys
+from collections.abc import Iterator
+
+from harness import GRUNDY, Run, alone, build, check, cpp, crate, made, paired, run
+
+
+def heaps() -> None:
+    ogsolve = crate("ogsolve", "0.0.7")
+    last = 10**6
+
+    # The timed runs print no table, so the tables are compared once, apart.
+    ours = run([GRUNDY, "table", "0.6", f"0..{last}", "--format", "bfile"]).output.split()[1::2]
+    theirs = run([ogsolve, "0.6", "-n", str(last), "-m", "rc", "--print-nimbers"]).output
+    check(" ".join(ours) in " ".join(re.findall(r"\d+", theirs)), "0.6: the tables differ")
+
+    def agree(summary: str, report: str) -> bool:
+        same_sum = int(json.loads(summary)["sum"]) == sum(map(int, ours))
+        return same_sum and f"nimber of {last}: {ours[-1]} " in report
+
+    paired(
+        "table 0.6 to 10^6, against ogsolve -m rc",
+        [GRUNDY, "table", "0.6", f"0..{last}", "--summary", "--json", "--threads", "1"],
+        [ogsolve, "0.6", "-n", str(last), "-m", "rc"],
+        agree,
+    )
+
+
+def batch() -> None:
+    def cases(count: int, size: int, most: int) -> Iterator[str]:
+        rng = random.Random(1)
+        for _ in range(count):
+            total = 0
+            yield f"{size}\n"
+            for _ in range(size - 1):
+                heap = rng.randint(0, most)
+                total ^= heap
+                yield f"{heap} "
+            # Half the cases are losses, which one misread digit would turn into wins.
+            yield f"{total ^ (count > 1 and rng.getrandbits(1))}\n"
+
+    peer = cpp("nim")
+    for count, size, most in [(1, 10**7, 10**9), (1, 10**7, 10**4), (10**6, 10, 10**9)]:
+        paired(
+            f"batch nim, {count} x {size} heaps to {most:.0e}",
+            [GRUNDY, "batch", "nim", "--layout", "counted"],
+            [peer],
+            stdin=made(f"nim-{count}-{most}.txt", cases(count, size, most)),
+        )
+
+
+def big() -> None:
+    def digits(count: int, seed: int) -> str:
+        return str(seed) + "".join(random.Random(seed).choices("0123456789", k=count - 1))
+
+    for game, name, text in [
+        ("wythoff", "two heaps of 10^6 digits", f"{digits(10**6, 3)} {digits(10**6, 4)}"),
+        ("fibonacci", "10^4 digits", digits(10**4, 5)),
+    ]:
+        position = made(f"{game}.txt", [text])
+        timed = alone(f"{game}, {name}", [GRUNDY, "solve", game, "--from", position, "--json"])
+        after = made(f"{game}-after.txt", json.loads(timed.output)["moves"][0]["changes"][0]["to"])
+        reply = json.loads(run([GRUNDY, "solve", game, "--from", after, "--json"]).output)
+        after.unlink()
+        check(reply["winner"] == "second", f"{game}: the move does not win")
+
+
+def graphs() -> None:
+    def scattered(arcs: int) -> Iterator[str]:
+        rng = random.Random(2)
+        for _ in range(arcs):
+            low, high = sorted(rng.sample(range(arcs // 10), 2))
+            yield f"{low} {high}\n"
+
+    def chain(arcs: int) -> Iterator[str]:
+        return (f"{node} {node + 1}\n" for node in range(arcs))
+
+    for shape in (scattered, chain):
+        for arcs in (10**6, 10**7):
+
+            def each(timed: Run, arcs: int = arcs) -> str:
+                nanoseconds, size = timed.seconds / arcs * 1e9, timed.peak_bytes / arcs
+                return f"{nanoseconds:.0f} ns and {size:.0f} bytes an arc"
+
+            path = made(f"{shape.__name__}-{arcs}.txt", shape(arcs))
+            command = ["table", f"graph:{path}", "--summary", "--header", "no"]
+            alone(f"graph, {shape.__name__}, {arcs:.0e} arcs", [GRUNDY, *command], each)
+
+
+def main() -> None:
+    # Graphs go first: a child's peak memory is never reported below this process's own.
+    groups = {group.__name__: group for group in (graphs, batch, big, heaps)}
+    names = sys.argv[1:] or list(groups)
+    check(set(names) <= set(groups), f"the groups are {', '.join(groups)}")
+    build()
+    for name in names:
+        groups[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+//! The command line's grammar, and the flags that the commands share.
+
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use grundy::{Convention, Error, Result, Session, Source};
+
+use crate::commands::{batch, games, pattern, solve, table};
+use crate::terminal::Terminal;
+
+/// The time limit of the commands that search for an answer.
+pub const SEARCH_TIME: Option<Duration> = Some(Duration::from_secs(60));
+
+/// Impartial games: the winner, the winning move, the table of values and its period.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = "Start with: grundy solve nim 3 4 5")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Games(games::Games),
+    Solve(solve::Solve),
+    Batch(batch::Batch),
+    Table(table::Table),
+    Pattern(pattern::Pattern),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// Write JSON
+    #[arg(long)]
+    pub json: bool,
+    /// normal, misere, anti-sg or every [default: the game's own]
+    #[arg(long, value_name = "CONVENTION")]
+    play: Option<Convention>,
+    /// Give a parameter of the game a value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// A node of the graph at which a token stops; may be repeated
+    #[arg(long, value_name = "NODE")]
+    target: Vec<String>,
+    /// Whether an edge list starts with `n m` or column titles [default: told from the rows]
+    #[arg(long, value_name = "yes|no", value_parser = yes_or_no)]
+    header: Option<bool>,
+    /// Allow answers that rest on an unproved pattern; no method needs it yet
+    #[arg(long)]
+    conjecture: bool,
+    /// The most threads to use; every method runs on one
+    #[arg(long, value_name = "N")]
+    threads: Option<std::num::NonZeroUsize>,
+    /// Stop after this long [default: 60, but none for table and batch]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Use at most this much, as in 512M or 2G [default: half of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+}
+
+impl Common {
+    pub fn session(&self, default_time: Option<Duration>, terminal: &Terminal) -> Session {
+        let mut session = Session::default();
+        session.play = self.play;
+        session.set.clone_from(&self.set);
+        session.targets.clone_from(&self.target);
+        session.header = self.header;
+        session.notes = terminal.notes();
+        session.budget = terminal.watch(session.budget);
+        if let Some(limit) = self.time.or(default_time) {
+            session.budget = session.budget.with_time(limit);
+        }
+        if let Some(limit) = self.memory {
+            session.budget = session.budget.with_memory(limit);
+        }
+        session
+    }
+
+    /// The game that `words` start with, and the words after it.
+    pub fn game<'a>(&self, words: &'a [String]) -> Result<(Source, &'a [String])> {
+        match words {
+            [name, rest @ ..] => Ok((name.as_str().into(), rest)),
+            [] => Err(Error::input("name a game; `grundy games` lists them")),
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once(['=', '＝']).ok_or("write NAME=VALUE, as in M=3")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+fn yes_or_no(text: &str) -> Result<bool, &'static str> {
+    match text {
+        "yes" | "no" => Ok(text == "yes"),
+        _ => Err("write yes or no"),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds| seconds > 0.0);
+    let limit =
+        seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    limit.ok_or("write a positive number of seconds")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_uppercase();
+    let text = text.trim_end_matches('B').trim_end_matches('I');
+    let unit = "KMGT".find(|unit| text.ends_with(unit)).map_or(0, |index| index + 1);
+    let number = text[..text.len() - unit.min(1)].trim().parse::<f64>().ok();
+    let bytes = number.map(|number| (number * 1024f64.powi(unit as i32)) as u64);
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("write a size of 1M or more, as in 512M or 2G")
+}

@@ -1,0 +1,89 @@
+use std::io::Write;
+use std::path::Path;
+
+use grundy::{Error, Layout, TextReader, Winner};
+use serde_json::json;
+
+use crate::args::Common;
+use crate::output::{Outcome, Output, SCHEMA};
+use crate::terminal::Terminal;
+
+/// Print the winner of each position in a judge's input
+#[derive(clap::Args)]
+#[command(
+    override_usage = "grundy batch GAME [FILE] [OPTIONS]",
+    after_help = "Examples:\n  echo '3 4 5' | grundy batch nim\n  \
+                  echo '2  3 3 5 1  1 1' | grundy batch anti-nim --layout cases --say John,Brother\n  \
+                  echo '23 2  4 3' | grundy batch bash --read 'n M'"
+)]
+pub struct Batch {
+    /// A game, and the file to read [default: standard input]
+    #[arg(value_name = "GAME FILE")]
+    words: Vec<String>,
+    /// How positions are laid out
+    #[arg(long, default_value = "lines", conflicts_with = "read")]
+    layout: Named,
+    /// Any other layout: a word reads an argument or a parameter, _ skips a number, [x] reads a
+    /// count and that many, {...} a count and that many cases, and @ the next count early
+    #[arg(long, value_name = "TEMPLATE")]
+    read: Option<String>,
+    /// The words for a win by the first player and by the second
+    #[arg(long, value_name = "FIRST,SECOND[,DRAW]", default_value = "first,second", value_parser = words)]
+    say: [String; 2],
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Named {
+    /// One position a line
+    Lines,
+    /// A count and that many components, repeated to the end
+    Counted,
+    /// The number of cases, then that many counted positions
+    Cases,
+}
+
+fn words(text: &str) -> Result<[String; 2], &'static str> {
+    let separator = if text.contains(',') { ',' } else { '，' };
+    match text.split(separator).collect::<Vec<_>>()[..] {
+        [first, second] | [first, second, _] => Ok([first.into(), second.into()]),
+        _ => Err("write two words with a comma between, as in Yes,No"),
+    }
+}
+
+pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
+    let session = args.common.session(None, terminal);
+    let (game, path) = match args.common.game(&args.words)? {
+        (game, []) => (game, "-"),
+        (game, [path]) => (game, path.as_str()),
+        _ => {
+            return Err(Error::input(
+                "`batch` takes a game and one file; `solve` takes a position",
+            )
+            .into());
+        }
+    };
+    let layout = match (&args.read, args.layout) {
+        (Some(template), _) => Layout::Template(template.clone()),
+        (None, Named::Lines) => Layout::Lines,
+        (None, Named::Counted) => Layout::Counted,
+        (None, Named::Cases) => Layout::Cases,
+    };
+    let (mut winners, mut failed_write) = (Vec::new(), None);
+    let mut receive = |winner: Winner| {
+        if args.common.json {
+            winners.push(winner.name());
+            return Ok(());
+        }
+        let written = writeln!(out, "{}", args.say[usize::from(winner != Winner::First)]);
+        let flushed = written.and_then(|()| if out.is_screen { out.flush() } else { Ok(()) });
+        flushed.map_err(|cause| Error::io("standard output", failed_write.insert(cause)))
+    };
+    let result = session.batch(game, TextReader::open(Path::new(path))?, &layout, &mut receive);
+    let grounds = failed_write.map_or(Ok(result), Err)??;
+    if !args.common.json {
+        return Ok(());
+    }
+    out.json(&json!({"schema": SCHEMA, "evidence": grounds.evidence().name(), "winners": winners}))
+}

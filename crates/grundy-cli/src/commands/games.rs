@@ -1,0 +1,44 @@
+use std::io::Write;
+
+use grundy::{CATALOGUE, Entry, Source};
+use serde_json::json;
+
+use crate::output::{Outcome, Output, SCHEMA};
+
+/// List the catalogue, or show one game's rules, theory and an example
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grundy games\n  grundy games wythoff")]
+pub struct Games {
+    /// A game of the catalogue, or a code
+    name: Option<String>,
+    /// Write JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Games, out: &mut Output) -> Outcome {
+    let entries = match &args.name {
+        Some(name) => std::slice::from_ref(Source::from(name.as_str()).entry()?.0),
+        None => CATALOGUE,
+    };
+    let example = |entry: &Entry| format!("grundy solve {}", entry.example);
+    if args.json {
+        let describe = |entry: &Entry| {
+            json!({"name": entry.name, "usage": entry.usage(), "component": entry.component,
+                "rules": entry.rules, "theory": entry.theory, "example": example(entry)})
+        };
+        let games: Vec<_> = entries.iter().map(describe).collect();
+        return out.json(&json!({"schema": SCHEMA, "games": games}));
+    }
+    if let [entry] = entries {
+        out.field("game", entry.usage())?;
+        out.field("component", entry.component)?;
+        out.field("rules", entry.rules)?;
+        out.field("theory", entry.theory)?;
+        return out.field("example", example(entry));
+    }
+    for entry in entries {
+        writeln!(out, "{:<15}{}", entry.usage(), entry.rules)?;
+    }
+    Ok(writeln!(out, "\n`grundy games NAME` shows a game's theory and an example.")?)
+}

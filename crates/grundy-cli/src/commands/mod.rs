@@ -1,0 +1,13 @@
+//! One module a command: its arguments, and how its result is written.
+
+pub mod batch;
+pub mod games;
+pub mod pattern;
+pub mod solve;
+pub mod table;
+
+use grundy::Measure;
+
+fn measure(outcomes: bool) -> Measure {
+    if outcomes { Measure::Outcome } else { Measure::Value }
+}

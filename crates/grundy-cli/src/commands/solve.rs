@@ -1,0 +1,108 @@
+use std::path::PathBuf;
+
+use grundy::{Answer, TextReader, Wanted, Winner, WinningMove};
+use serde_json::{Map, Value, json};
+
+use crate::args::{Common, SEARCH_TIME};
+use crate::output::{Outcome, Output, SCHEMA, decimal};
+use crate::terminal::Terminal;
+
+/// Say who wins a position, and with which move
+#[derive(clap::Args)]
+#[command(
+    override_usage = "grundy solve GAME POSITION [+ GAME POSITION]... [OPTIONS]",
+    after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve kayles 9 --play misere\n  \
+                  grundy solve nim 4 + kayles 10^18 + wythoff 3,4"
+)]
+pub struct Solve {
+    /// A game and its components; a lone + starts another game of the sum
+    #[arg(value_name = "GAME POSITION", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// How many winning moves to find [default: 1]
+    #[arg(long, value_name = "N|all|count", value_parser = moves)]
+    moves: Option<Wanted>,
+    /// Pick the winning move at which a name is least or greatest, as in min:take
+    #[arg(long, value_name = "min:NAME|max:NAME", value_parser = best, conflicts_with = "moves")]
+    best: Option<Wanted>,
+    /// Read the last game's components from a file, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+fn moves(text: &str) -> Result<Wanted, &'static str> {
+    match text {
+        "all" => Ok(Wanted::All),
+        "count" => Ok(Wanted::Count),
+        _ => text.parse().map(Wanted::First).map_err(|_| "write a number, all or count"),
+    }
+}
+
+fn best(text: &str) -> Result<Wanted, &'static str> {
+    match text.split_once(':') {
+        Some(("min", name)) => Ok(Wanted::Least(name.into())),
+        Some(("max", name)) => Ok(Wanted::Greatest(name.into())),
+        _ => Err("write min:NAME or max:NAME, as in min:take"),
+    }
+}
+
+pub fn run(args: &Solve, terminal: &Terminal, out: &mut Output) -> Outcome {
+    let session = args.common.session(SEARCH_TIME, terminal);
+    let (game, words) = args.common.game(&args.words)?;
+    let from = args.from.as_deref().map(TextReader::open).transpose()?;
+    let position = session.position_of(Some(game), words, from)?;
+    let wanted = args.best.clone().or(args.moves.clone()).unwrap_or(Wanted::First(1));
+    let answer = session.solve(position, &wanted)?;
+    if args.common.json { out.json(&to_json(&answer)) } else { write_text(&answer, &wanted, out) }
+}
+
+fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
+    out.field("winner", format_args!("{} player ({} play)", answer.winner.name(), answer.play))?;
+    if let Some(value) = &answer.value {
+        out.field("value", value)?;
+    }
+    for made in &answer.moves {
+        let changes = made.changes.iter().map(|change| match &change.to[..] {
+            [] => format!("{} -> nothing", change.from),
+            parts => format!("{} -> {}", change.from, parts.join(" ")),
+        });
+        out.field(
+            "move",
+            format_args!("{} ({})", made.text, changes.collect::<Vec<_>>().join("; ")),
+        )?;
+    }
+    match &answer.move_count {
+        Some(count) => out.field("moves", count)?,
+        None if answer.winner == Winner::First
+            && answer.moves.is_empty()
+            && *wanted != Wanted::First(0) =>
+        {
+            out.field("move", "none; the game is over already")?;
+        }
+        None => {}
+    }
+    out.evidence(answer.evidence, &answer.method)
+}
+
+fn to_json(answer: &Answer) -> Value {
+    let describe = |made: &WinningMove| {
+        let with = made.with.iter().map(|(name, label)| (name.clone(), label.to_string().into()));
+        let changes =
+            made.changes.iter().map(|c| json!({"index": c.index, "from": c.from, "to": c.to}));
+        json!({"text": made.text, "with": with.collect::<Map<_, _>>(), "changes": changes.collect::<Value>()})
+    };
+    let mut result = json!({
+        "schema": SCHEMA,
+        "play": answer.play.name(),
+        "winner": answer.winner.name(),
+        "value": decimal(answer.value.as_ref()),
+        "evidence": answer.evidence.name(),
+        "method": answer.method,
+        "moves": answer.moves.iter().map(describe).collect::<Value>(),
+    });
+    if let Some(count) = &answer.move_count {
+        result["move_count"] = decimal(Some(count));
+    }
+    result
+}

@@ -1,0 +1,178 @@
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use grundy::{Error, Measure, Nat, Summary};
+use serde_json::{Value, json};
+
+use crate::args::Common;
+use crate::output::{Outcome, Output, SCHEMA, decimal};
+use crate::terminal::Terminal;
+
+/// Print the values of a range of positions
+#[derive(clap::Args)]
+#[command(
+    override_usage = "grundy table GAME [RANGE] [OPTIONS]",
+    after_help = "Examples:\n  grundy table kayles 0..20\n  grundy table wythoff 0..9,0..9 --outcomes\n  \
+                  grundy table 0.6 0..10^4 --summary"
+)]
+pub struct Table {
+    /// A game, and a component whose numbers may be spans with both ends, as in 0..20,0..20
+    #[arg(value_name = "GAME RANGE", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// How to write the rows
+    #[arg(long, default_value = "text", conflicts_with_all = ["json", "summary"])]
+    format: Format,
+    /// Give P (the mover loses) or N (the mover wins) in place of values
+    #[arg(long)]
+    outcomes: bool,
+    /// Give only the count, the largest value and its place, the zeros and the sum
+    #[arg(long)]
+    summary: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Two columns, or a grid where two numbers vary
+    Text,
+    /// position,value
+    Csv,
+    /// The OEIS's `n a(n)`
+    Bfile,
+}
+
+pub fn run(args: &Table, terminal: &Terminal, out: &mut Output) -> Outcome {
+    let session = args.common.session(None, terminal);
+    let (game, range) = args.common.game(&args.words)?;
+    let (rules, measure) = (session.load(game)?, super::measure(args.outcomes));
+    if args.summary {
+        return write_summary(&session.summary(rules, range, measure)?, args.common.json, out);
+    }
+    let table = session.table(rules, range, measure)?;
+    match args.format {
+        _ if args.common.json => return Ok(write_json(&table, out)?),
+        Format::Csv => return Ok(write_csv(&table, out)?),
+        Format::Bfile => return write_bfile(&table, out),
+        Format::Text => match table.grid() {
+            Some(spans) => write_grid(&table, spans, out)?,
+            None => write_columns(&table, out)?,
+        },
+    }
+    out.evidence(table.grounds().evidence(), &table.grounds().method())
+}
+
+fn heading(table: &grundy::Table) -> &'static str {
+    if table.measure() == Measure::Outcome { "outcome" } else { "value" }
+}
+
+fn write_columns(table: &grundy::Table, out: &mut Output) -> io::Result<()> {
+    let width = table.positions().map(|position| position.chars().count()).fold(8, usize::max);
+    writeln!(out, "{}  {}", Right("position", width), heading(table))?;
+    let mut rows = table.positions().zip(table.cells());
+    rows.try_for_each(|(position, cell)| writeln!(out, "{}  {cell}", Right(&position, width)))
+}
+
+fn write_grid(
+    table: &grundy::Table,
+    spans: [RangeInclusive<Nat>; 2],
+    out: &mut Output,
+) -> io::Result<()> {
+    let [margin, width] = spans.each_ref().map(|span| span.end().to_string().len());
+    let width = table.cells().map(|cell| cell.to_string().len()).fold(width, usize::max) + 1;
+    let [rows, columns] = spans.each_ref().map(|span| {
+        let numbers = std::iter::successors(Some(span.start().clone()), |n| Some(n + 1u8));
+        numbers.take_while(|n| span.contains(n)).map(|n| n.to_string()).collect::<Vec<_>>()
+    });
+    write!(out, "{} |", Right("", margin))?;
+    columns.iter().try_for_each(|column| write!(out, "{}", Right(column, width)))?;
+    writeln!(out, "\n{}+{}", "-".repeat(margin + 1), "-".repeat(width * columns.len()))?;
+    let mut cells = table.cells();
+    for row in &rows {
+        write!(out, "{} |", Right(row, margin))?;
+        for cell in cells.by_ref().take(columns.len()) {
+            write!(out, "{}", Right(&cell.to_string(), width))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Text aligned right. The standard padding panics at widths that huge numbers reach.
+struct Right<'a>(&'a str, usize);
+
+impl std::fmt::Display for Right<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (self.0.chars().count()..self.1).try_for_each(|_| f.write_str(" "))?;
+        f.write_str(self.0)
+    }
+}
+
+fn write_csv(table: &grundy::Table, out: &mut Output) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    let mut write = |record: [&str; 2]| {
+        writer.write_record(record).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(cause) => cause,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    };
+    write(["position", "value"])?;
+    for (position, cell) in table.positions().zip(table.cells()) {
+        write([&no_formula(&position), &cell.to_string()])?;
+    }
+    writer.flush()
+}
+
+/// Quotes a name that a spreadsheet would run. Quoted, it is still the same name as input.
+fn no_formula(position: &str) -> Cow<'_, str> {
+    if position.starts_with(['=', '+', '-', '@']) {
+        format!("\"{position}\"").into()
+    } else {
+        position.into()
+    }
+}
+
+fn write_bfile(table: &grundy::Table, out: &mut Output) -> Outcome {
+    let is_number = |position: String| position.bytes().all(|b| b.is_ascii_digit());
+    if !table.positions().all(is_number) {
+        return Err(Error::input(
+            "a b-file needs positions that are single numbers; try --format csv",
+        )
+        .into());
+    }
+    let mut rows = table.positions().zip(table.cells());
+    Ok(rows.try_for_each(|(position, cell)| writeln!(out, "{position} {cell}"))?)
+}
+
+/// Written row by row, as a table may be far larger as a JSON tree than it is itself.
+fn write_json(table: &grundy::Table, out: &mut Output) -> io::Result<()> {
+    let (evidence, method) = (table.grounds().evidence(), Value::from(table.grounds().method()));
+    write!(out, r#"{{"schema":{SCHEMA},"evidence":"{evidence}","method":{method},"rows":["#)?;
+    for (index, (position, cell)) in table.positions().zip(table.cells()).enumerate() {
+        let comma = if index > 0 { "," } else { "" };
+        write!(out, r#"{comma}{{"position":{},"value":"{cell}"}}"#, Value::from(position))?;
+    }
+    writeln!(out, "]}}")
+}
+
+fn write_summary(summary: &Summary, as_json: bool, out: &mut Output) -> Outcome {
+    let Summary { count, max, argmax, zeros, sum, grounds, .. } = summary;
+    let of_values = |text: String| (summary.measure == Measure::Value).then_some(text);
+    let fields = [
+        ("count", Some(count.to_string())),
+        ("max", of_values(max.to_string())),
+        ("argmax", of_values(argmax.clone())),
+        ("zeros", Some(zeros.to_string())),
+        ("sum", of_values(sum.to_string())),
+    ];
+    if as_json {
+        let mut result = json!({"schema": SCHEMA, "evidence": grounds.evidence().name(), "method": grounds.method()});
+        fields.into_iter().for_each(|(name, value)| result[name] = decimal(value));
+        return out.json(&result);
+    }
+    for (name, value) in fields {
+        value.map_or(Ok(()), |value| out.field(name, value))?;
+    }
+    out.evidence(grounds.evidence(), &grounds.method())
+}

@@ -1,0 +1,84 @@
+//! Standard output, where a closed pipe is no error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+
+use grundy::{Error, Evidence};
+use serde_json::Value;
+
+use crate::terminal::Terminal;
+
+/// The version of the JSON output.
+pub const SCHEMA: u32 = 1;
+
+pub enum Failure {
+    ClosedPipe,
+    Error(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Error(Error::io("standard output", &cause)),
+        }
+    }
+}
+
+pub type Outcome = Result<(), Failure>;
+
+pub struct Output {
+    buffer: BufWriter<StdoutLock<'static>>,
+    terminal: Terminal,
+    /// Whether a person is watching, so that the progress bar must make way.
+    pub is_screen: bool,
+}
+
+impl Output {
+    pub fn new(terminal: &Terminal) -> Self {
+        let buffer = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        Self { buffer, terminal: terminal.clone(), is_screen: io::stdout().is_terminal() }
+    }
+
+    /// One `name: value` line of a short report.
+    pub fn field(&mut self, name: &str, value: impl Display) -> Outcome {
+        Ok(writeln!(self, "{:<11}{value}", format!("{name}:"))?)
+    }
+
+    pub fn evidence(&mut self, evidence: Evidence, method: &str) -> Outcome {
+        self.field("evidence", format_args!("{evidence} ({method})"))
+    }
+
+    pub fn json(&mut self, value: &Value) -> Outcome {
+        Ok(writeln!(self, "{value}")?)
+    }
+
+    pub fn finish(&mut self) -> Outcome {
+        self.terminal.clear();
+        Ok(self.flush()?)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_screen {
+            self.terminal.clear();
+        }
+        self.buffer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.buffer.flush()
+    }
+}
+
+/// An integer as JSON: a decimal string, since integers outgrow doubles.
+pub fn decimal(number: Option<impl ToString>) -> Value {
+    number.map(|number| number.to_string()).into()
+}

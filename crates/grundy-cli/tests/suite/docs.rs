@@ -1,0 +1,70 @@
+//! Runs the examples in the manual and in `--help`.
+//!
+//! In a `console` block each `$ ` line is run, and must print the lines under it; a line `[exit N]`
+//! stands for a failure. A block opened with `file=NAME` is saved under that name first. With
+//! `UPDATE_DOCS=1` the outputs are rewritten instead.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::{Shell, root};
+
+/// The page with each example's output as it is now.
+fn rerun(page: &str) -> String {
+    let (shell, mut result, mut lines) = (Shell::new(), String::new(), page.lines());
+    while let Some(line) = lines.next() {
+        writeln!(result, "{line}").unwrap();
+        let Some(info) = line.strip_prefix("```") else { continue };
+        let body: Vec<&str> = lines.by_ref().take_while(|&line| line != "```").collect();
+        let mut text: String = body.iter().flat_map(|line| [line, "\n"]).collect();
+        if let Some((_, name)) = info.split_once("file=") {
+            shell.write(name, &text);
+        } else if info == "console" {
+            text.clear();
+            for command in body.iter().filter_map(|line| line.strip_prefix("$ ")) {
+                let script = command.replace("cargo run -q --release --", "grundy");
+                let run = shell.run(&format!("exec 2>&1; {script}"));
+                write!(text, "$ {command}\n{}", run.out).unwrap();
+                if run.code != 0 {
+                    writeln!(text, "[exit {}]", run.code).unwrap();
+                }
+            }
+        }
+        writeln!(result, "{text}```").unwrap();
+    }
+    result
+}
+
+fn check(path: &Path) {
+    let page = std::fs::read_to_string(path).unwrap();
+    let fresh = rerun(&page);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        return std::fs::write(path, fresh).unwrap();
+    }
+    for (number, (written, actual)) in (1..).zip(page.lines().zip(fresh.lines())) {
+        assert_eq!(written, actual, "{}:{number}", path.display());
+    }
+}
+
+#[test]
+fn the_manual_shows_what_happens() {
+    check(&root().join("README.md"));
+    for page in std::fs::read_dir(root().join("docs")).unwrap() {
+        check(&page.unwrap().path());
+    }
+}
+
+#[test]
+fn the_examples_in_help_and_the_catalogue_run() {
+    let shell = Shell::new();
+    for command in ["games", "solve", "batch", "table", "pattern"] {
+        let help = shell.out(&format!("grundy {command} --help"));
+        let examples = help.split_once("Examples:\n").unwrap().1;
+        examples.lines().for_each(|example| assert!(!shell.out(example).is_empty()));
+    }
+    let manual = std::fs::read_to_string(root().join("docs/games.md")).unwrap();
+    for game in shell.json("games")["games"].as_array().unwrap() {
+        assert!(shell.out(game["example"].as_str().unwrap()).contains("winner:"));
+        assert!(manual.contains(&format!("`{}", game["name"].as_str().unwrap())), "{game}");
+    }
+}

@@ -1,0 +1,94 @@
+use grundy_core::{Budget, Error, Nat, Result, Ruleset};
+use grundy_heaps::Code;
+use grundy_input::{Notes, parse_number};
+
+use crate::{CATALOGUE, codes};
+
+/// A game of the catalogue.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// What follows the colon in `name:VALUE`.
+    pub parameter: Option<Parameter>,
+    /// How one component is written.
+    pub component: &'static str,
+    /// The rules, in a sentence.
+    pub rules: &'static str,
+    /// What is known of it.
+    pub theory: &'static str,
+    /// The words after `grundy solve` in an example.
+    pub example: &'static str,
+    pub(crate) build: fn(&Setup) -> Result<Box<dyn Ruleset>>,
+}
+
+/// The parameter of a family of games.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name for `--set` and `--read`.
+    pub name: &'static str,
+    /// Its value when none is given.
+    pub default: Option<&'static str>,
+}
+
+impl Parameter {
+    pub(crate) const fn named(name: &'static str, default: Option<&'static str>) -> Option<Self> {
+        Some(Self { name, default })
+    }
+}
+
+/// What an [`Entry`] needs to become a ruleset.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// The parameter's value as it was typed, or nothing.
+    pub argument: &'a str,
+    /// The nodes of a graph at which play ends.
+    pub targets: &'a [String],
+    /// Whether an edge list has a header, if the user has said.
+    pub header: Option<bool>,
+    /// Where notes on a file go.
+    pub notes: &'a Notes,
+    /// The budget for reading a file.
+    pub budget: &'a Budget,
+}
+
+impl Setup<'_> {
+    /// The argument as a number called `name`, of at least `least`.
+    pub(crate) fn number(&self, name: &str, least: u8) -> Result<Nat> {
+        match parse_number(self.argument).map_err(|error| error.at(name))? {
+            number if number >= Nat::from(least) => Ok(number),
+            _ => Err(Error::input(format!("{name} must be at least {least}"))),
+        }
+    }
+}
+
+impl Entry {
+    /// The entry for a name in any letter case, or for a code, with the argument that it carries.
+    pub fn find(text: &str) -> Option<(&'static Self, Option<&str>)> {
+        if Code::resembles(text) {
+            return Some((&codes::CODE, Some(text)));
+        }
+        let (name, argument) = match text.split_once([':', '：']) {
+            Some((name, argument)) => (name, Some(argument)),
+            None => (text, None),
+        };
+        let entry = CATALOGUE.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
+        Some((entry, argument))
+    }
+
+    /// The name with its parameter: `bash:M`, or `wythoff[:A]` where there is a default.
+    pub fn usage(&self) -> String {
+        match self.parameter {
+            None => self.name.into(),
+            Some(Parameter { name, default: None }) => format!("{}:{name}", self.name),
+            Some(Parameter { name, .. }) => format!("{}[:{name}]", self.name),
+        }
+    }
+
+    /// The game's rules and shortcuts.
+    pub fn build(&self, setup: &Setup) -> Result<Box<dyn Ruleset>> {
+        (self.build)(setup)
+    }
+}

@@ -1,0 +1,58 @@
+//! What the games on single heaps share.
+
+use grundy_core::{Component, Flow, Form, Label, Move, Moves, Nat, Race, SearchSize, Site};
+use itertools::Itertools;
+
+pub fn forms() -> Vec<Form> {
+    vec![Form::numbers("heap", &["n"])]
+}
+
+/// `low..=high`, for numbers of any size.
+pub fn span(low: impl Into<Nat>, high: &Nat) -> impl Iterator<Item = Nat> {
+    std::iter::successors(Some(low.into()), |n| Some(n + 1u8)).take_while(move |n| n <= high)
+}
+
+/// Adds the move that takes `amount` from a heap of `size`.
+pub fn take(moves: &mut Moves, size: &Nat, amount: &Nat) -> Flow {
+    moves.push(&[("take", amount.clone().into())], &[Component::heap(size - amount)])
+}
+
+/// Adds the move that leaves heaps of these ascending sizes, after taking `amount` if any.
+pub fn leave<T: Clone + Into<Nat>>(moves: &mut Moves, amount: Option<usize>, parts: &[T]) -> Flow {
+    let mut with: Vec<(&str, Label)> = amount.iter().map(|&take| ("take", take.into())).collect();
+    if let [smallest, .., largest] = parts {
+        let label = |size: &T| Label::from(size.clone().into());
+        with.extend([("smallest", label(smallest)), ("largest", label(largest))]);
+    }
+    moves.push(&with, &parts.iter().cloned().map(Component::heap).collect_vec())
+}
+
+pub fn describe(site: Site, made: &Move) -> String {
+    let heap = format!("heap {}", site.number);
+    let take = made.label("take").filter(|&take| *take != Label::from(0u8));
+    let parts = match &made.to[..] {
+        [most @ .., last] if !most.is_empty() => {
+            let most = most.iter().map(|part| part.number(0)).join(", ");
+            Some(format!("{most} and {}", last.number(0)))
+        }
+        _ => None,
+    };
+    match (take, parts) {
+        (Some(take), None) => format!("take {take} from {heap}"),
+        (Some(take), Some(parts)) => {
+            format!("take {take} from {heap} and split the rest into {parts}")
+        }
+        (None, parts) => format!("split {heap} into {}", parts.unwrap_or_default()),
+    }
+}
+
+/// The race in a heap that may be taken whole, as may every heap that it leads to.
+pub fn take_all(size: &Nat) -> Race {
+    let all = || Move::new(&[("take", size.clone().into())], &[Component::heap(0u8)]);
+    Race { steps: u8::from(!size.is_zero()).into(), best: (!size.is_zero()).then(all) }
+}
+
+/// The search of a heap whose options are about as many as its tokens.
+pub fn quadratic(size: &Nat) -> SearchSize {
+    SearchSize { positions: size.clone(), moves: size.sqr() / 4u8 }
+}

@@ -1,0 +1,118 @@
+//! Take L to R tokens: G(n) = (n mod (L + R)) / L. Bash's game has L = 1.
+
+use grundy_core::ops::DivRem;
+use grundy_core::{
+    Basis, Budget, Component, Flow, Form, Known, Move, Moves, Nat, Nature, Periodicity, Race,
+    Result, Ruleset, SearchSize, Site, Tameness, walk_to,
+};
+
+use crate::{Entry, Parameter, heap};
+
+pub const BASH: Entry = Entry {
+    name: "bash",
+    parameter: Parameter::named("M", None),
+    component: "n",
+    rules: "Take 1 to M tokens from one heap.",
+    theory: "A heap of n has value n mod (M + 1).",
+    example: "bash:3 10^18+2",
+    build: |setup| Ok(Box::new(TakeSpan { least: Nat::ONE, most: setup.number("M", 1)? })),
+};
+
+pub struct TakeSpan {
+    pub least: Nat,
+    pub most: Nat,
+}
+
+impl TakeSpan {
+    fn period(&self) -> Nat {
+        &self.least + &self.most
+    }
+
+    fn basis(&self) -> Basis {
+        Basis::theorem(match self.least.is_one() {
+            true => "Bash's rule, n mod (M + 1)",
+            false => "the rule for taking L to R, (n mod (L + R)) / L",
+        })
+    }
+}
+
+impl Ruleset for TakeSpan {
+    fn forms(&self) -> Vec<Form> {
+        heap::forms()
+    }
+
+    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+        let size = from.number(0);
+        let mut amounts = heap::span(self.least.clone(), size.min(&self.most));
+        amounts.try_for_each(|amount| heap::take(moves, size, &amount))
+    }
+
+    fn nature(&self) -> Nature {
+        Nature::whole(Tameness::Pet)
+    }
+
+    fn search_size(&self, piece: &Component) -> SearchSize {
+        let size = piece.number(0);
+        let options = heap::span(self.least.clone(), size)
+            .next()
+            .map_or(Nat::ZERO, |least| size.min(&self.most) - least);
+        let positions = (size / &self.least).max(options.clone());
+        SearchSize { moves: size / &self.least * options / 4u8, positions }
+    }
+
+    fn describe(&self, site: Site, made: &mut Move) -> String {
+        heap::describe(site, made)
+    }
+
+    fn value(&self, piece: &Component, _: &Budget) -> Result<Known<Nat>> {
+        self.basis().gives(piece.number(0) % self.period() / &self.least)
+    }
+
+    fn heap_values(&mut self, heaps: &mut [u64], _: &Budget) -> Result<Option<Basis>> {
+        let (Ok(least), Ok(period)) = (u64::try_from(&self.least), u64::try_from(self.period()))
+        else {
+            return Ok(None);
+        };
+        heaps.iter_mut().for_each(|heap| *heap = *heap % period / least);
+        Ok(Some(self.basis()))
+    }
+
+    /// Each period has one run of heaps with the value, and a move reaches two periods at most.
+    fn moves_to(&self, from: &Component, values: &[Nat], moves: &mut Moves) -> Flow {
+        let [value] = values else { return walk_to(self, from, values, moves) };
+        let (size, period) = (from.number(0), self.period());
+        let (first, current) = (value * &self.least, size - size % &period);
+        let end = (&first + &self.least).min(period.clone());
+        let previous = (current >= period).then(|| &current - &period);
+        for start in [Some(current), previous].into_iter().flatten() {
+            let (low, end) = (&start + &first, (start + &end).min(size.clone()));
+            if low < end {
+                let least = (size - end + 1u8).max(self.least.clone());
+                let amounts = (least, &Nat::ONE, &(size - low).min(self.most.clone()));
+                moves.progression(amounts, |moves, amount| heap::take(moves, size, amount))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whatever the loser takes, the winner can make it up to a period.
+    fn race(&self, piece: &Component, _: &Budget) -> Result<Known<Race>> {
+        let size = piece.number(0);
+        let (periods, rest) = size.div_rem(self.period());
+        let wins = rest >= self.least;
+        let amount =
+            if wins { rest - &self.least + 1u8 } else { Nat::ZERO }.max(self.least.clone());
+        let best = (amount <= *size).then(|| {
+            Move::new(&[("take", amount.clone().into())], &[Component::heap(size - &amount)])
+        });
+        self.basis().gives(Race { steps: periods * 2u8 + u8::from(wins), best })
+    }
+
+    fn periodicity(&mut self, _: &Budget) -> Result<Known<Periodicity>> {
+        let formula = match self.least.is_one() {
+            true => format!("n % {}", self.period()),
+            false => format!("n % {} / {}", self.period(), self.least),
+        };
+        self.basis().gives(Periodicity::new(0u8, self.period(), 0u8).with_formula(formula))
+    }
+}

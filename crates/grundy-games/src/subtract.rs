@@ -1,0 +1,163 @@
+//! Subtraction games with any set of amounts, or all but a set, by table and period.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::ops::DivRem;
+use grundy_core::{
+    Basis, Budget, Component, Error, ErrorKind, Flow, Form, Known, Move, Moves, Nat, Nature,
+    Periodicity, Result, Ruleset, SearchSize, Site, Tameness, walk_to,
+};
+use grundy_heaps::{Amounts, HeapRules, Sequence};
+use grundy_input::parse_set;
+
+use crate::all_but::AllButSpan;
+use crate::span::TakeSpan;
+use crate::{Entry, Parameter, Setup, heap};
+
+pub const SUBTRACT: Entry = Entry {
+    name: "subtract",
+    parameter: Parameter::named("S", None),
+    component: "n",
+    rules: "Take an amount in the set S, such as 2,5 or 3..8, from one heap.",
+    theory: "The values become periodic, and a repeated window of max S of them proves it. A \
+             single span L..R gives (n mod (L + R)) / L.",
+    example: "subtract:2,5 10",
+    build: |setup| build(setup, false),
+};
+
+pub const ALL_BUT: Entry = Entry {
+    name: "all-but",
+    rules: "Take any amount that is not in the set S from one heap.",
+    theory: "The values become periodic with a saltus, and a repeated window of 2 max S of them \
+             proves it.",
+    example: "all-but:4,9,26,30 10^18",
+    build: |setup| build(setup, true),
+    ..SUBTRACT
+};
+
+fn build(setup: &Setup, all_but: bool) -> Result<Box<dyn Ruleset>> {
+    let mut spans = parse_set(setup.argument).map_err(|error| error.at("S"))?;
+    if spans.iter().any(|span| span.start().is_zero()) {
+        return Err(Error::input("S cannot hold 0, as taking nothing is no move"));
+    }
+    if let [span] = &spans[..] {
+        let (least, most) = span.clone().into_inner();
+        return Ok(match all_but {
+            true => Box::new(AllButSpan { least, most }),
+            false => Box::new(TakeSpan { least, most }),
+        });
+    }
+    spans.sort_by(|a, b| a.start().cmp(b.start()));
+    // No table gets near this size, so every larger amount is the same to it.
+    let clip = |amount: &Nat| usize::try_from(amount).unwrap_or(usize::MAX).min(usize::MAX / 8);
+    let set = Amounts::of(spans.iter().map(|span| clip(span.start())..=clip(span.end())));
+    let amounts = if all_but { set.complement() } else { set };
+    let sequence = Sequence::new(HeapRules::Subtraction(amounts));
+    Ok(Box::new(Subtraction { spans, all_but, sequence }))
+}
+
+struct Subtraction {
+    /// By their starts; they may overlap.
+    spans: Vec<RangeInclusive<Nat>>,
+    all_but: bool,
+    sequence: Sequence,
+}
+
+impl Subtraction {
+    fn allows(&self, amount: &Nat) -> bool {
+        self.spans.iter().any(|span| span.contains(amount)) != self.all_but
+    }
+
+    /// The heaps of one value in an all-but game: at most one for each place in the period.
+    fn heaps_of(&self, value: &Nat) -> Vec<Nat> {
+        let values = self.sequence.values();
+        let found = self.sequence.period();
+        let (head, tail) = values.split_at(found.map_or(values.len(), |found| found.preperiod));
+        let early = (0usize..).zip(head).filter(|&(_, &known)| Nat::from(known) == *value);
+        let mut heaps: Vec<Nat> = early.map(|(heap, _)| heap.into()).collect();
+        if let Some(found) = found {
+            for (heap, &known) in (head.len()..).zip(&tail[..found.period]) {
+                if Nat::from(known) <= *value
+                    && let (laps, 0) = (value - known).div_rem(found.saltus)
+                {
+                    heaps.push(laps * found.period + heap);
+                }
+            }
+        }
+        heaps
+    }
+}
+
+impl Ruleset for Subtraction {
+    fn forms(&self) -> Vec<Form> {
+        heap::forms()
+    }
+
+    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+        let size = from.number(0);
+        let mut take = |low: Nat, high: &Nat| {
+            heap::span(low, high.min(size)).try_for_each(|amount| heap::take(moves, size, &amount))
+        };
+        let mut next = Nat::ONE;
+        for span in &self.spans {
+            match self.all_but {
+                true => take(next.clone(), &(span.start() - 1u8))?,
+                false => take(span.start().max(&next).clone(), span.end())?,
+            }
+            next = next.max(span.end() + 1u8);
+        }
+        if self.all_but { take(next, size) } else { Ok(()) }
+    }
+
+    fn nature(&self) -> Nature {
+        Nature::whole(Tameness::Pet)
+    }
+
+    fn search_size(&self, piece: &Component) -> SearchSize {
+        let size = piece.number(0);
+        let largest = self.spans.iter().map(|span| span.end().clone()).max().unwrap_or_default();
+        match self.spans.first() {
+            _ if self.all_but => heap::quadratic(&(size - size.min(&(largest * 2u8)))),
+            Some(first) => SearchSize { positions: size / first.start(), moves: Nat::ZERO },
+            None => SearchSize::default(),
+        }
+    }
+
+    fn describe(&self, site: Site, made: &mut Move) -> String {
+        heap::describe(site, made)
+    }
+
+    fn prepare(&mut self, piece: &Component, budget: &Budget) -> Result<()> {
+        match self.sequence.reach(piece.number(0), budget) {
+            // With huge amounts no table fits, yet few heaps can be reached: leave it to search.
+            Err(error) if error.kind() == ErrorKind::TooLarge && !self.all_but => Ok(()),
+            result => result,
+        }
+    }
+
+    fn value(&self, piece: &Component, _: &Budget) -> Result<Known<Nat>> {
+        Ok(self.sequence.known(piece.number(0)))
+    }
+
+    fn heap_values(&mut self, heaps: &mut [u64], budget: &Budget) -> Result<Option<Basis>> {
+        self.sequence.replace_by_values(heaps, budget)
+    }
+
+    fn moves_to(&self, from: &Component, values: &[Nat], moves: &mut Moves) -> Flow {
+        if !self.all_but {
+            return walk_to(self, from, values, moves);
+        }
+        let size = from.number(0);
+        moves.budget().spend(self.sequence.values().len())?;
+        let heaps = values.iter().flat_map(|value| self.heaps_of(value));
+        let mut amounts: Vec<Nat> =
+            heaps.filter(|heap| heap < size).map(|heap| size - heap).collect();
+        amounts.retain(|amount| self.allows(amount));
+        amounts.sort_unstable();
+        amounts.iter().try_for_each(|amount| heap::take(moves, size, amount))
+    }
+
+    fn periodicity(&mut self, budget: &Budget) -> Result<Known<Periodicity>> {
+        self.sequence.periodicity(budget)
+    }
+}

@@ -1,0 +1,112 @@
+//! The losing pairs, in exact integers.
+//!
+//! Let D = a^2 + 4 and x = (2 - a + sqrt D) / 2. The n-th pair is (floor(n x), that + a n). Under
+//! misère play with a > 1 it is (floor(n x + 1 / x), that + a n + 1); with a = 1, (0, 1) and (2, 2)
+//! replace (0, 0) and (1, 2). Every number is in exactly one pair.
+
+use grundy_core::ops::{BitTest, DivEuclid, SquareRoot, UnsignedAbs};
+use grundy_core::{Budget, Convention, Int, Nat, Result};
+
+const SMALL_MISERE_PAIRS: [[u8; 2]; 3] = [[0, 1], [1, 0], [2, 2]];
+
+pub struct Pairs {
+    a: Int,
+    /// The misère pairs for a > 1.
+    shifted: bool,
+    /// The misère pairs for a = 1.
+    patched: bool,
+    /// sqrt D to `places` binary places, so that one root serves every product.
+    root: Nat,
+    places: usize,
+}
+
+impl Pairs {
+    /// The pairs up to about these heaps, if the convention has a theorem.
+    pub fn new(a: &Nat, play: Convention, [x, y]: [&Nat; 2]) -> Option<Self> {
+        let misere = match play {
+            Convention::Normal => false,
+            Convention::Misere => true,
+            _ => return None,
+        };
+        let places = x.max(y).bit_len() + a.bit_len() + 24;
+        let root = ((a.sqr() + 4u8) << (2 * places)).sqrt();
+        let (shifted, patched) = (misere && !a.is_one(), misere && a.is_one());
+        Some(Self { a: a.clone().into(), shifted, patched, root, places })
+    }
+
+    pub fn contains(&self, [x, y]: [&Nat; 2]) -> bool {
+        if self.patched && *x.max(y) <= Nat::from(2u8) {
+            return SMALL_MISERE_PAIRS.iter().any(|pair| pair.map(Nat::from).each_ref() == [x, y]);
+        }
+        let [low, high] = self.nth(&self.index_by_difference([x, y]));
+        [&low, &high] == [x.min(y), x.max(y)]
+    }
+
+    /// A few losing pairs, among which are all that one move from `[x, y]` reaches.
+    pub fn near(&self, [x, y]: [&Nat; 2], budget: &Budget) -> Result<Vec<[Nat; 2]>> {
+        let mut pairs = vec![[x.clone(), self.partner(x)], [self.partner(y), y.clone()]];
+        budget.spend(64 * self.places)?;
+        let index = self.index_by_difference([x, y]);
+        for [low, high] in [self.nth(&index), self.nth(&(index + 1))] {
+            pairs.extend([[high.clone(), low.clone()], [low, high]]);
+        }
+        if self.patched {
+            pairs.retain(|[x, y]| *x.max(y) > Nat::from(2u8));
+            pairs.extend(SMALL_MISERE_PAIRS.map(|pair| pair.map(Nat::from)));
+        }
+        Ok(pairs)
+    }
+
+    /// The last pair whose difference is at most that of `[x, y]`, or else the first.
+    fn index_by_difference(&self, [x, y]: [&Nat; 2]) -> Int {
+        (Int::from(x.max(y) - x.min(y)) - u8::from(self.shifted)).max(Int::ZERO) / &self.a
+    }
+
+    fn difference(&self, n: &Int) -> Int {
+        &self.a * n + u8::from(self.shifted)
+    }
+
+    fn nth(&self, n: &Int) -> [Nat; 2] {
+        let a = &self.a;
+        let low = match self.shifted {
+            false => self.floor(n * (2 - a), n, &2.into()),
+            true => self.floor((a * n - 1) * (2 - a), &(a * n + 1), &(2 * a)),
+        };
+        [low.clone(), low + self.difference(n)].map(Int::unsigned_abs)
+    }
+
+    /// How many pairs have their smaller heap below `x`.
+    fn lows_below(&self, x: &Int) -> Int {
+        let a = &self.a;
+        match self.shifted {
+            _ if x.is_zero() => Int::ZERO,
+            false => self.floor(x * (a - 2), x, &(2 * a)) + 1,
+            true => {
+                let y = a * (x - 1) + 2;
+                self.floor(&y * (a - 2) - 2 * a, &y, &(2 * a * a)) + 1
+            }
+        }
+    }
+
+    fn partner(&self, x: &Nat) -> Nat {
+        let x = x.as_ibig();
+        let lows = self.lows_below(x);
+        if self.lows_below(&(x + 1)) > lows {
+            return (x + self.difference(&lows)).unsigned_abs();
+        }
+        // The numbers below x that are not smaller heaps are larger ones; unshifted, 0 is both.
+        (x - self.difference(&(x - lows + u8::from(!self.shifted)))).unsigned_abs()
+    }
+
+    /// floor((p + q sqrt D) / r), for q >= 0 and r > 0.
+    fn floor(&self, p: Int, q: &Int, r: &Int) -> Int {
+        let q = q.unsigned_abs();
+        let under = &q * &self.root;
+        let mut product = &under >> self.places;
+        // The true product lies between `under` and `under + q`; if that spans an integer, be exact.
+        if (under + &q) >> self.places != product {
+            product = (q.sqr() * (self.a.sqr() + 4u8)).sqrt();
+        }
+        (p + product).div_euclid(r)
+    }
+}

@@ -1,0 +1,239 @@
+//! Graphviz's DOT. Attributes and ports only affect the drawing, and are skipped.
+//!
+//! ```text
+//! graph     = "strict"? ("graph" | "digraph") id? block
+//! block     = "{" statement* "}"
+//! statement = id "=" id | ("graph" | "node" | "edge") attributes | ends (link ends)* attributes
+//! ends      = id (":" id)* | ("subgraph" id?)? block
+//! ```
+
+use std::borrow::Cow;
+
+use grundy_core::{Error, Result, abridged};
+
+use super::Builder;
+
+const MAX_DEPTH: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Token<'a> {
+    Id(Cow<'a, str>),
+    Keyword(&'static str),
+    /// `->` if directed, else `--`.
+    Link {
+        directed: bool,
+    },
+    Mark(char),
+    End,
+}
+
+pub(super) fn is_dot(text: &str) -> bool {
+    Lexer { rest: text, line: 1 }.opening().is_ok()
+}
+
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
+    let mut parser = Parser { lexer: Lexer { rest: text, line: 1 }, builder };
+    let result = parser.graph();
+    parser.builder.line = parser.lexer.line;
+    result
+}
+
+struct Parser<'a, 'b, 'c> {
+    lexer: Lexer<'a>,
+    builder: &'b mut Builder<'c>,
+}
+
+impl Parser<'_, '_, '_> {
+    fn graph(&mut self) -> Result<()> {
+        self.lexer.opening()?;
+        self.block(0)?;
+        match self.lexer.next()? {
+            Token::End => Ok(()),
+            _ => Err(Error::input("text after the graph's `}`; a file must hold just one graph")),
+        }
+    }
+
+    /// Reads up to the closing brace, and returns the nodes of an inner block.
+    fn block(&mut self, depth: usize) -> Result<Vec<u32>> {
+        if depth > MAX_DEPTH {
+            return Err(Error::input(format!("subgraphs nest over {MAX_DEPTH} deep")));
+        }
+        let mut members = Vec::new();
+        loop {
+            match self.lexer.next()? {
+                Token::Mark('}') => break,
+                Token::Mark(';' | ',') | Token::Keyword("graph" | "node" | "edge") => {}
+                Token::Mark('[') => self.attributes()?,
+                Token::Id(_) if self.lexer.eat('=')? => drop(self.lexer.next()?),
+                first => {
+                    let mut from = self.ends(first, depth)?;
+                    while let Token::Link { directed } = self.lexer.clone().next()? {
+                        self.lexer.next()?;
+                        let next = self.lexer.next()?;
+                        let to = self.ends(next, depth)?;
+                        for pair in from.iter().flat_map(|&a| to.iter().map(move |&b| [a, b])) {
+                            self.builder.link(pair, directed)?;
+                        }
+                        members.append(&mut from);
+                        from = to;
+                    }
+                    members.append(&mut from);
+                }
+            }
+            if depth == 0 {
+                members.clear();
+            }
+        }
+        members.sort_unstable();
+        members.dedup();
+        Ok(members)
+    }
+
+    fn ends(&mut self, first: Token, depth: usize) -> Result<Vec<u32>> {
+        match first {
+            Token::Id(name) => {
+                while self.lexer.eat(':')? {
+                    self.lexer.next()?;
+                }
+                Ok(vec![self.builder.node(&name)?])
+            }
+            Token::Keyword("subgraph") => {
+                self.lexer.name_and_brace()?;
+                self.block(depth + 1)
+            }
+            Token::Mark('{') => self.block(depth + 1),
+            other => Err(unexpected(&other, "a node or `}`")),
+        }
+    }
+
+    fn attributes(&mut self) -> Result<()> {
+        loop {
+            match self.lexer.next()? {
+                Token::Mark(']') => return Ok(()),
+                bad @ (Token::End | Token::Link { .. } | Token::Mark('[' | '{' | '}')) => {
+                    return Err(unexpected(&bad, "`]`"));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn unexpected(found: &Token, wanted: &str) -> Error {
+    let found = match found {
+        Token::Id(name) => format!("`{}`", abridged(name)),
+        Token::Keyword(word) => format!("`{word}`"),
+        Token::Link { .. } => "an arrow".into(),
+        Token::Mark(mark) => format!("`{}`", abridged(mark)),
+        Token::End => "the end of the file".into(),
+    };
+    Error::input(format!("expected {wanted}, found {found}"))
+}
+
+#[derive(Clone)]
+struct Lexer<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Lexer<'a> {
+    /// Reads up to and including the graph's `{`.
+    fn opening(&mut self) -> Result<()> {
+        let mut token = self.next()?;
+        if token == Token::Keyword("strict") {
+            token = self.next()?;
+        }
+        match token {
+            Token::Keyword("graph" | "digraph") => self.name_and_brace(),
+            other => Err(unexpected(&other, "`digraph`")),
+        }
+    }
+
+    fn name_and_brace(&mut self) -> Result<()> {
+        if matches!(self.clone().next()?, Token::Id(_)) {
+            self.next()?;
+        }
+        if self.eat('{')? { Ok(()) } else { Err(unexpected(&self.next()?, "`{`")) }
+    }
+
+    fn eat(&mut self, mark: char) -> Result<bool> {
+        self.skip_blanks()?;
+        let found = self.rest.starts_with(mark);
+        self.take(usize::from(found));
+        Ok(found)
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        taken
+    }
+
+    fn skip_blanks(&mut self) -> Result<()> {
+        loop {
+            self.take(self.rest.len() - self.rest.trim_start().len());
+            let length = if self.rest.starts_with("//") || self.rest.starts_with('#') {
+                self.rest.find('\n').unwrap_or(self.rest.len())
+            } else if let Some(comment) = self.rest.strip_prefix("/*") {
+                comment.find("*/").ok_or_else(|| Error::input("a `/*` is not closed"))? + 4
+            } else {
+                return Ok(());
+            };
+            self.take(length);
+        }
+    }
+
+    fn next(&mut self) -> Result<Token<'a>> {
+        self.skip_blanks()?;
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.' || !c.is_ascii();
+        let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
+        if self.rest.starts_with("->") || self.rest.starts_with("--") {
+            return Ok(Token::Link { directed: self.take(2) == "->" });
+        }
+        Ok(match first {
+            '"' => {
+                let mut text = self.string()?;
+                while self.eat('+')? {
+                    self.skip_blanks()?;
+                    text += &self.string()?;
+                }
+                Token::Id(text.into())
+            }
+            '<' => {
+                let mut depth = 0;
+                let end = self.rest.find(|c| {
+                    depth += i32::from(c == '<') - i32::from(c == '>');
+                    depth == 0
+                });
+                let end = end.ok_or_else(|| Error::input("a `<` is not closed"))?;
+                Token::Id(self.take(end + 1)[1..end].into())
+            }
+            _ if in_word(first) || first == '-' && self.rest[1..].starts_with(char::is_numeric) => {
+                let sign = usize::from(first == '-');
+                let length = self.rest[sign..].find(|c| !in_word(c));
+                let word = self.take(length.map_or(self.rest.len(), |length| sign + length));
+                let mut keywords =
+                    ["strict", "graph", "digraph", "subgraph", "node", "edge"].into_iter();
+                let keyword = keywords.find(|keyword| keyword.eq_ignore_ascii_case(word));
+                keyword.map_or(Token::Id(word.into()), Token::Keyword)
+            }
+            _ => {
+                self.take(1);
+                Token::Mark(first)
+            }
+        })
+    }
+
+    fn string(&mut self) -> Result<String> {
+        let mut escaped = false;
+        let inside = self.rest.strip_prefix('"').ok_or_else(|| Error::input("expected `\"`"))?;
+        let end = inside.find(|c| {
+            let closes = c == '"' && !escaped;
+            escaped = c == '\\' && !escaped;
+            closes
+        });
+        let end = end.ok_or_else(|| Error::input("a `\"` is not closed"))?;
+        Ok(self.take(end + 2)[1..=end].replace("\\\"", "\"").replace("\\\n", "").replace('\n', " "))
+    }
+}

@@ -1,0 +1,311 @@
+//! Text to tokens, streaming, with a fast path for runs of plain numbers.
+
+use std::borrow::Cow;
+
+use grundy_core::{Budget, Error, Result, abridged};
+
+use crate::number::refuse_digit_group;
+use crate::{TextReader, plain};
+
+/// The pieces of a position. Spaces, commas, semicolons and `#` comments only separate them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token {
+    /// A number, a span, a name or an unquoted string.
+    Word(String),
+    /// Text that stood in double quotes.
+    Quoted(String),
+    /// A name with the `(` that follows it.
+    Call(String),
+    /// `(` or `[`, holding the bracket that will close it.
+    Open(char),
+    /// `)` or `]`.
+    Close(char),
+    /// The end of a line, where lines matter.
+    Line,
+    /// The end of the input.
+    End,
+}
+
+impl std::fmt::Display for Token {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Word(word) => write!(f, "`{}`", abridged(word)),
+            Self::Quoted(text) => write!(f, "`\"{}\"`", abridged(text)),
+            Self::Call(name) => write!(f, "`{}(`", abridged(name)),
+            Self::Open(close) => write!(f, "`{}`", if *close == ')' { '(' } else { '[' }),
+            Self::Close(close) => write!(f, "`{close}`"),
+            Self::Line => f.write_str("the end of the line"),
+            Self::End => f.write_str("the end of the input"),
+        }
+    }
+}
+
+/// Reads tokens from a file or a string.
+pub struct Scanner<'a> {
+    /// `None` for a string, which has no place to name.
+    name: Option<String>,
+    /// `None` once all is read.
+    reader: Option<TextReader<'a>>,
+    budget: Budget,
+    text: String,
+    at: usize,
+    /// `text[..whole]` ends at white space or the end of the input, so it cuts no word.
+    whole: usize,
+    line: usize,
+    token_line: usize,
+    peeked: Option<Token>,
+    /// Whether the end of a line is a token.
+    pub lines_matter: bool,
+    /// Whether `12,345` is refused, as it is where numbers do not come in groups.
+    pub refuse_thousands: bool,
+    /// Whether words are names, so that `007` is no group of thousands.
+    pub words_are_names: bool,
+}
+
+impl<'a> Scanner<'a> {
+    /// Scans a stream.
+    pub fn new(reader: TextReader<'a>, budget: &Budget) -> Self {
+        Self { name: Some(reader.name().into()), reader: Some(reader), ..Self::of("", budget) }
+    }
+
+    /// Scans a string.
+    pub fn of(text: &str, budget: &Budget) -> Self {
+        let text = plain(text).into_owned();
+        Self {
+            name: None,
+            reader: None,
+            budget: budget.clone(),
+            whole: text.len(),
+            text,
+            at: 0,
+            line: 1,
+            token_line: 0,
+            peeked: None,
+            lines_matter: false,
+            refuse_thousands: false,
+            words_are_names: false,
+        }
+    }
+
+    /// The line of the last token.
+    pub fn line(&self) -> usize {
+        self.token_line.max(1)
+    }
+
+    /// Puts the file and the line of the last token on an error.
+    pub fn locate(&self, error: Error) -> Error {
+        match &self.name {
+            Some(name) => error.at(format!("{name}:{}", self.line())),
+            None => error,
+        }
+    }
+
+    /// The next token, left in place.
+    pub fn peek(&mut self) -> Result<&Token> {
+        let token = self.take()?;
+        Ok(self.peeked.insert(token))
+    }
+
+    /// The next token.
+    pub fn take(&mut self) -> Result<Token> {
+        if let Some(token) = self.peeked.take() {
+            return Ok(token);
+        }
+        self.budget.spend(32)?;
+        let mut in_comment = false;
+        while let Some(byte) = self.byte()? {
+            let token = match byte {
+                b'\n' => {
+                    (self.at, self.line, in_comment) = (self.at + 1, self.line + 1, false);
+                    if !self.lines_matter {
+                        continue;
+                    }
+                    return Ok(Token::Line);
+                }
+                _ if in_comment || byte == b'#' || is_separator(byte) => {
+                    in_comment |= byte == b'#';
+                    self.at += 1;
+                    continue;
+                }
+                b'(' => Token::Open(')'),
+                b'[' => Token::Open(']'),
+                b')' | b']' => Token::Close(byte.into()),
+                b'"' => return self.string(),
+                _ => return self.word(),
+            };
+            (self.at, self.token_line) = (self.at + 1, self.line);
+            return Ok(token);
+        }
+        Ok(Token::End)
+    }
+
+    /// Appends up to `most` plain numbers of up to 19 digits, stopping short at anything else.
+    pub fn take_small(&mut self, numbers: &mut Vec<u64>, most: usize) -> usize {
+        if self.peeked.is_some() {
+            return 0;
+        }
+        let (bytes, before) = (&self.text.as_bytes()[..self.whole], numbers.len());
+        let (mut at, mut line, mut token_line) = (self.at, self.line, self.token_line);
+        while numbers.len() - before < most {
+            let Some(&first) = bytes.get(at) else { break };
+            if first == b' ' || first == b'\n' && !self.lines_matter {
+                (at, line) = (at + 1, line + usize::from(first == b'\n'));
+                continue;
+            }
+            let Some((number, length, end)) = small_number(&bytes[at..]) else { break };
+            numbers.push(number);
+            (at, token_line) = (at + length + usize::from(end == b' '), line);
+        }
+        (self.at, self.line, self.token_line) = (at, line, token_line);
+        numbers.len() - before
+    }
+
+    fn byte(&mut self) -> Result<Option<u8>> {
+        while self.at == self.whole {
+            let Some(reader) = &mut self.reader else { return Ok(None) };
+            self.text.drain(..self.at);
+            (self.at, self.whole) = (0, 0);
+            let start = self.text.len();
+            let more =
+                reader.read_more(&mut self.text).inspect_err(|_| self.token_line = self.line)?;
+            if let Cow::Owned(fresh) = plain(&self.text[start..]) {
+                self.text.replace_range(start.., &fresh);
+            }
+            self.budget.spend(self.text.len() - start)?;
+            let fresh = &self.text.as_bytes()[start..];
+            if !more {
+                (self.reader, self.whole) = (None, self.text.len());
+            } else if let Some(last) = fresh.iter().rposition(u8::is_ascii_whitespace) {
+                self.whole = start + last + 1;
+            }
+        }
+        Ok(Some(self.text.as_bytes()[self.at]))
+    }
+
+    fn word(&mut self) -> Result<Token> {
+        let follows_token = std::mem::replace(&mut self.token_line, self.line) == self.line;
+        let rest = &self.text[self.at..self.whole];
+        let word = &rest[..rest.bytes().position(ends_word).unwrap_or(rest.len())];
+        if !self.words_are_names {
+            if self.refuse_thousands && !self.text[..self.at].ends_with(',') {
+                refuse_thousands(rest)?;
+            }
+            if follows_token {
+                refuse_digit_group(word)?;
+            }
+        }
+        let call = rest[word.len()..].starts_with('(') && !word.starts_with(char::is_numeric);
+        self.at += word.len() + usize::from(call);
+        Ok(if call { Token::Call(word.into()) } else { Token::Word(word.into()) })
+    }
+
+    /// As in CSV, a doubled quote stands for one.
+    fn string(&mut self) -> Result<Token> {
+        (self.at, self.token_line) = (self.at + 1, self.line);
+        let mut bytes = Vec::new();
+        loop {
+            let Some(byte) = self.byte()?.filter(|&byte| byte != b'\n') else {
+                return Err(Error::input("a `\"` is not closed"));
+            };
+            self.at += 1;
+            if byte == b'"' {
+                if self.byte()? != Some(b'"') {
+                    return Ok(Token::Quoted(String::from_utf8_lossy(&bytes).into()));
+                }
+                self.at += 1;
+            }
+            bytes.push(byte);
+        }
+    }
+}
+
+/// A name as it must be typed to scan as one token.
+pub fn quoted(name: &str) -> Cow<'_, str> {
+    if name.is_empty() || name == "+" || name.contains("..") || name.bytes().any(ends_word) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}
+
+fn is_separator(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == b',' || byte == b';'
+}
+
+fn ends_word(byte: u8) -> bool {
+    is_separator(byte) || b"()[]\"#".contains(&byte)
+}
+
+/// Refuses text that starts like `12,345,678`.
+fn refuse_thousands(text: &str) -> Result<()> {
+    let run = text.split(|c: char| !c.is_ascii_digit() && c != ',').next().unwrap_or_default();
+    let run = run.trim_end_matches(',');
+    let Some((first, rest)) = run.split_once(',') else { return Ok(()) };
+    if first.len() > 3 || first.starts_with('0') || rest.split(',').any(|group| group.len() != 3) {
+        return Ok(());
+    }
+    let [shown, one, several] = [",", "", " "].map(|between| abridged(run.replace(',', between)));
+    Err(Error::input(format!(
+        "`{shown}` is ambiguous: write {one} for one number, or {several} for several"
+    )))
+}
+
+/// The number that `bytes` start with, its length, and the space or line end after it.
+#[inline]
+fn small_number(bytes: &[u8]) -> Option<(u64, usize, u8)> {
+    let (mut number, mut length) = (0u64, 0);
+    if let Some(&eight) = bytes.first_chunk::<8>() {
+        // Eight digits at once. A byte is a digit if it is below 10 here, so that adding 0x76
+        // leaves its top bit clear; then neighbours merge into pairs, fours and the whole.
+        let digits = u64::from_le_bytes(eight) ^ 0x3030_3030_3030_3030;
+        let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
+        length = others.trailing_zeros() as usize / 8;
+        let digits = digits.checked_shl(64 - 8 * length as u32)?;
+        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        number = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF;
+    }
+    loop {
+        match *bytes.get(length)? {
+            digit @ b'0'..=b'9' if length < 19 => number = number * 10 + u64::from(digit - b'0'),
+            end @ (b' ' | b'\n') if length == 1 || length > 1 && bytes[0] != b'0' => {
+                return Some((number, length, end));
+            }
+            _ => return None,
+        }
+        length += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_path_reads_what_the_plain_one_does() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        let expected: Vec<u64> = (0..50_000).map(|_| rng.u64(..) >> rng.u32(..64)).collect();
+        let gaps = [" ", " ", "\n", "  ", "\t", ", ", "\r\n", "\u{3000}", " # 12 石\n"];
+        let text: String =
+            expected.iter().map(|n| format!("{n}{}", gaps[rng.usize(..gaps.len())])).collect();
+        let mut scanner = Scanner::new(TextReader::new("f", text.as_bytes()), &Budget::default());
+        let (mut numbers, mut fast) = (Vec::new(), 0);
+        loop {
+            fast += scanner.take_small(&mut numbers, rng.usize(..9));
+            match scanner.take().unwrap() {
+                Token::Word(word) => numbers.push(word.parse().unwrap()),
+                _ => break,
+            }
+        }
+        assert_eq!(numbers, expected);
+        assert!(fast > 5_000);
+    }
+
+    #[test]
+    fn quoted_names_scan_as_they_were() {
+        for name in ["a", "New York", "say \"hi\"", "a,b", "#1", "f(x)", "+", ""] {
+            let token = Scanner::of(&quoted(name), &Budget::default()).take().unwrap();
+            assert!(matches!(token, Token::Word(text) | Token::Quoted(text) if text == name));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+use grundy_core::{Basis, Convention, Evidence, Label, Nat, Nimber, Result, Winner};
+use itertools::Itertools;
+
+use crate::planner::Planner;
+use crate::{Position, Session};
+
+/// Which winning moves to find.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wanted {
+    /// The first few, by component and then as the rules list them.
+    First(usize),
+    /// All of them.
+    All,
+    /// Only their number.
+    Count,
+    /// The first at which this label is least.
+    Least(String),
+    /// The first at which this label is greatest.
+    Greatest(String),
+}
+
+/// Who wins a position, how, and why that can be believed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The convention.
+    pub play: Convention,
+    /// The winner with best play.
+    pub winner: Winner,
+    /// The Grundy value; `None` outside normal play, and where only the outcome is known.
+    pub value: Option<Nimber>,
+    /// The weakest evidence of any step.
+    pub evidence: Evidence,
+    /// The methods used.
+    pub method: String,
+    /// The winning moves that were wanted. A mover who has won already has none.
+    pub moves: Vec<WinningMove>,
+    /// The number of winning moves, if that was wanted.
+    pub move_count: Option<Nat>,
+}
+
+/// A move after which the opponent loses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningMove {
+    /// The move in words.
+    pub text: String,
+    /// The names that describe it. A turn made of several moves has none.
+    pub with: Vec<(String, Label)>,
+    /// The components that change: one, except under Every-SG.
+    pub changes: Vec<Change>,
+}
+
+/// What a move does to one component. Components are written as they are typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The component's place in the position, from 0.
+    pub index: usize,
+    /// The component before.
+    pub from: String,
+    /// The components that replace it.
+    pub to: Vec<String>,
+}
+
+/// The methods that a result rests on.
+#[derive(Clone, Debug, Default)]
+pub struct Grounds(Vec<Basis>);
+
+impl Grounds {
+    /// The weakest evidence among them.
+    pub fn evidence(&self) -> Evidence {
+        self.0.iter().map(|basis| basis.evidence).max().unwrap_or_default()
+    }
+
+    /// Their names, in order of use.
+    pub fn method(&self) -> String {
+        match self.0.is_empty() {
+            true => "no move is possible".into(),
+            false => self.0.iter().map(|basis| basis.method).join("; "),
+        }
+    }
+
+    pub(crate) fn add(&mut self, basis: Basis) {
+        // The pointer settles nearly every call, of which a table makes one a row.
+        let same = |known: &Basis| std::ptr::eq(known.method, basis.method);
+        if !self.0.iter().any(same) && !self.0.contains(&basis) {
+            self.0.push(basis);
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|&basis| self.add(basis));
+    }
+}
+
+impl Session {
+    /// Who wins a position, with the winning moves that are `wanted`.
+    pub fn solve(&self, position: Position, wanted: &Wanted) -> Result<Answer> {
+        Planner::new(position.games, self)?.answer(&position.terms, wanted)
+    }
+}

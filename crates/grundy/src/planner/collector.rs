@@ -1,0 +1,162 @@
+//! Keeps the winning moves that were asked for, and writes them out.
+
+use grundy_core::{Component, Error, Flow, Halt, Label, Move, Nat, Need, Result, Site, abridged};
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::games::expand;
+use super::{Piece, Planner};
+use crate::position::Term;
+use crate::{Change, Wanted, WinningMove};
+
+/// A move made in some copies of the `index`-th piece.
+pub(super) struct Made {
+    pub index: usize,
+    pub copies: Nat,
+    pub made: Move,
+}
+
+pub(super) struct Collector<'a> {
+    terms: &'a [Term],
+    pub pieces: &'a [Piece],
+    pub wanted: &'a Wanted,
+    kept: Vec<WinningMove>,
+    count: Nat,
+    /// The results met so far, as each part with its term, so that equal ones count once.
+    seen: FxHashSet<(usize, Vec<Term>)>,
+    labels_seen: IndexSet<String>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(terms: &'a [Term], pieces: &'a [Piece], wanted: &'a Wanted) -> Self {
+        let (kept, count, seen, labels_seen) = Default::default();
+        Self { terms, pieces, wanted, kept, count, seen, labels_seen }
+    }
+
+    pub fn need(&self) -> Need {
+        match self.wanted {
+            Wanted::First(_) => Need::Some,
+            Wanted::All => Need::All,
+            _ => Need::Extremes,
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        matches!(*self.wanted, Wanted::First(most) if self.kept.len() >= most)
+    }
+
+    /// Ends one listing.
+    pub fn count_omitted(&mut self, omitted: Nat) -> Flow {
+        self.count += omitted;
+        if self.is_full() { Err(Halt::Enough) } else { Ok(()) }
+    }
+
+    pub fn offer(&mut self, planner: &Planner, index: usize, made: Move) -> Flow {
+        self.offer_turn(planner, vec![Made { index, copies: Nat::ONE, made }])
+    }
+
+    /// Takes a winning turn, whose moves are in the order of their pieces.
+    pub fn offer_turn(&mut self, planner: &Planner, turn: Vec<Made>) -> Flow {
+        let parts = turn.iter().flat_map(|Made { index, made, .. }| {
+            made.to.iter().map(|part| (self.pieces[*index].term, part.clone()))
+        });
+        planner.budget.spend(256 * turn.len())?;
+        if !self
+            .seen
+            .insert((turn.first().map_or(0, |first| first.index), parts.sorted().collect()))
+        {
+            return Ok(());
+        }
+        self.count += 1u8;
+        match self.wanted {
+            Wanted::Count => {}
+            Wanted::First(_) | Wanted::All => self.kept.push(self.write(planner, turn)?),
+            Wanted::Least(name) | Wanted::Greatest(name) => {
+                let offered = self.write(planner, turn)?;
+                self.labels_seen.extend(offered.with.iter().map(|(name, _)| name.clone()));
+                let better = match (label(&offered, name), self.kept.first()) {
+                    (None, _) => false,
+                    (_, None) => true,
+                    (new, Some(best)) if matches!(self.wanted, Wanted::Least(_)) => {
+                        new < label(best, name)
+                    }
+                    (new, Some(best)) => new > label(best, name),
+                };
+                if better {
+                    self.kept = vec![offered];
+                }
+            }
+        }
+        self.count_omitted(Nat::ZERO)
+    }
+
+    /// The moves, and their number if that is what was wanted.
+    pub fn finish(self) -> Result<(Vec<WinningMove>, Option<Nat>)> {
+        match self.wanted {
+            Wanted::Least(name) | Wanted::Greatest(name)
+                if self.kept.is_empty() && !self.count.is_zero() =>
+            {
+                let known = match self.labels_seen.is_empty() {
+                    true => "none".into(),
+                    false => self.labels_seen.iter().join(", "),
+                };
+                let message =
+                    format!("no winning move has the name `{}`; they have {known}", abridged(name));
+                Err(Error::input(message).at("--best"))
+            }
+            wanted => Ok((self.kept, (*wanted == Wanted::Count).then_some(self.count))),
+        }
+    }
+
+    fn write(&self, planner: &Planner, mut turn: Vec<Made>) -> Result<WinningMove> {
+        let mut texts = Vec::new();
+        for Made { index, copies, made } in &mut turn {
+            let piece = &self.pieces[*index];
+            let site = Site::new(piece.term + 1, &self.terms[piece.term].1, &piece.component);
+            let text = planner.rules(piece.game).ruleset.describe(site, made);
+            texts.push(if copies.is_one() { text } else { format!("{text} ({copies} times)") });
+        }
+        let by_term = turn.chunk_by(|a, b| self.pieces[a.index].term == self.pieces[b.index].term);
+        let changes = by_term.map(|moves| self.change(planner, moves)).try_collect()?;
+        let with = turn.into_iter().exactly_one().map(|only| only.made.with).unwrap_or_default();
+        Ok(WinningMove { text: texts.join("; "), with, changes })
+    }
+
+    /// What moves in the pieces of one component make of it.
+    fn change(&self, planner: &Planner, moves: &[Made]) -> Result<Change> {
+        let Piece { term, game, is_whole, .. } = self.pieces[moves[0].index];
+        let (rules, whole) = (planner.rules(game), &self.terms[term].1);
+        let to = if is_whole {
+            moves[0].made.to.iter().map(|part| rules.show(part)).collect()
+        } else {
+            let pieces = self.pieces_after(term, moves);
+            let mut to = Vec::new();
+            match rules.ruleset.join(whole, &pieces) {
+                Some(joined) => to.push(rules.show(&joined)),
+                None => pieces.iter().try_for_each(|(piece, copies)| {
+                    expand(&mut to, rules.show(piece), copies, &planner.budget)
+                })?,
+            }
+            to
+        };
+        Ok(Change { index: term, from: rules.show(whole), to })
+    }
+
+    fn pieces_after(&self, term: usize, moves: &[Made]) -> Vec<(Component, Nat)> {
+        let later = &self.pieces[self.pieces.partition_point(|piece| piece.term < term)..];
+        let mut counts: IndexMap<Component, Nat> = IndexMap::new();
+        for piece in later.iter().take_while(|piece| piece.term == term) {
+            *counts.entry(piece.component.clone()).or_default() += &piece.copies;
+        }
+        for Made { index, copies, made } in moves {
+            counts[&self.pieces[*index].component] -= copies;
+            made.to.iter().for_each(|part| *counts.entry(part.clone()).or_default() += copies);
+        }
+        counts.into_iter().filter(|(_, copies)| !copies.is_zero()).collect()
+    }
+}
+
+fn label<'a>(made: &'a WinningMove, name: &str) -> Option<&'a Label> {
+    made.with.iter().find(|(known, _)| known == name).map(|(_, label)| label)
+}

@@ -1,0 +1,227 @@
+//! The one place that picks a method for a sum.
+//!
+//! In order of preference: a theorem on the outcome of a lone piece; a theorem that combines the
+//! pieces' values ([`tally`]) or steps ([`every`]); and exhaustive search of the whole sum.
+
+mod collector;
+mod every;
+mod games;
+mod moves;
+mod tally;
+
+use grundy_core::{
+    Basis, Budget, Component, Convention, Error, ErrorKind, Nat, Nimber, Result, Ruleset, Solver,
+    Winner,
+};
+
+use crate::position::Term;
+use crate::{Answer, Grounds, Rules, Session, Wanted};
+use collector::Collector;
+use games::{Games, expand};
+pub(crate) use tally::Tally;
+use tally::Worth;
+
+const SEARCH: Basis = Basis::computed("exhaustive search");
+
+pub(crate) struct Planner {
+    solver: Solver<Games>,
+    pub play: Convention,
+    pub budget: Budget,
+    /// All that the answers so far rest on.
+    pub grounds: Grounds,
+}
+
+/// Some copies of one independent game within a component.
+#[derive(Clone)]
+struct Piece {
+    /// The index of the component.
+    term: usize,
+    game: usize,
+    component: Component,
+    copies: Nat,
+    /// Whether it is the component itself.
+    is_whole: bool,
+}
+
+/// How a sum was decided, which is also how its winning moves are found.
+enum Plan {
+    Lone,
+    Tally(Tally, Vec<Worth>),
+    Every,
+    Search,
+}
+
+struct Verdict {
+    winner: Winner,
+    value: Option<Nat>,
+    plan: Plan,
+}
+
+impl Planner {
+    pub fn new(games: Vec<Rules>, session: &Session) -> Result<Self> {
+        let (play, budget) = (session.convention(&games)?, session.budget.clone());
+        let solver = Solver::with_budget(Games(games), budget.clone());
+        Ok(Self { solver, play, budget, grounds: Grounds::default() })
+    }
+
+    pub fn rules(&self, game: usize) -> &Rules {
+        &self.solver.game().0[game]
+    }
+
+    pub fn ruleset_mut(&mut self, game: usize) -> &mut dyn Ruleset {
+        &mut *self.solver.game_mut().0[game].ruleset
+    }
+
+    pub fn into_rules(self, game: usize) -> Rules {
+        self.solver.into_game().0.swap_remove(game)
+    }
+
+    pub fn answer(&mut self, terms: &[Term], wanted: &Wanted) -> Result<Answer> {
+        let mut pieces = self.pieces(terms)?;
+        let (verdict, unexplored) = self.judge(&mut pieces)?;
+        let mut collector = Collector::new(terms, &pieces, wanted);
+        if verdict.winner == Winner::First && !collector.is_full() {
+            self.collect(&verdict.plan, &mut collector)?;
+            if let Some(cause) = unexplored.filter(|_| !collector.is_full()) {
+                return Err(cause.and("the first player wins, and one winning move can be shown"));
+            }
+        }
+        let (moves, move_count) = collector.finish()?;
+        let (evidence, method) = (self.grounds.evidence(), self.grounds.method());
+        let Verdict { winner, value, .. } = verdict;
+        Ok(Answer {
+            play: self.play,
+            winner,
+            value: value.map(Nimber),
+            evidence,
+            method,
+            moves,
+            move_count,
+        })
+    }
+
+    pub fn winner(&mut self, terms: &[Term]) -> Result<Winner> {
+        let mut pieces = self.pieces(terms)?;
+        Ok(self.judge(&mut pieces)?.0.winner)
+    }
+
+    /// The number that tables show: the Grundy value, the misère one, or the steps.
+    pub fn number(&mut self, terms: &[Term]) -> Result<Nat> {
+        let pieces = self.pieces(terms)?;
+        if self.play == Convention::Every {
+            return self.steps(&pieces);
+        }
+        if self.tallies(&pieces) {
+            return Ok(self.tally(&pieces)?.0.value(self.play));
+        }
+        let sum = self.searchable(&pieces)?;
+        Ok(self.solver.misere_value(&sum)?.into())
+    }
+
+    fn pieces(&self, terms: &[Term]) -> Result<Vec<Piece>> {
+        let mut all = Vec::new();
+        self.budget.grow(&mut all, terms.len())?;
+        for (term, &(game, ref whole)) in terms.iter().enumerate() {
+            self.budget.spend(32)?;
+            let piece =
+                |(component, copies), is_whole| Piece { term, game, component, copies, is_whole };
+            match self.rules(game).ruleset.pieces(whole, &self.budget)? {
+                None => all.push(piece((whole.clone(), Nat::ONE), true)),
+                Some(pieces) => all.extend(pieces.into_iter().map(|part| piece(part, false))),
+            }
+        }
+        Ok(all)
+    }
+
+    /// Decides a sum. If some pieces had to be left out of it, also says why.
+    fn judge(&mut self, pieces: &mut Vec<Piece>) -> Result<(Verdict, Option<Error>)> {
+        match self.judge_all(pieces) {
+            Err(cause)
+                if cause.kind() == ErrorKind::TooLarge && self.play == Convention::Normal =>
+            {
+                match self.simplified(pieces)? {
+                    Some(fewer) => *pieces = fewer,
+                    None => return Err(cause),
+                }
+                Ok((self.judge_all(pieces)?, Some(cause)))
+            }
+            result => Ok((result?, None)),
+        }
+    }
+
+    fn judge_all(&mut self, pieces: &[Piece]) -> Result<Verdict> {
+        let normal = self.play == Convention::Normal;
+        let verdict = |loses: bool, value: Option<Nat>, plan| {
+            Ok(Verdict { winner: Winner::first_if(!loses), value: value.filter(|_| normal), plan })
+        };
+        if let [only] = pieces
+            && only.copies.is_one()
+            && let Some(loses) = self.loses(only)?
+        {
+            return verdict(loses, loses.then_some(Nat::ZERO), Plan::Lone);
+        }
+        if self.play == Convention::Every {
+            return verdict(self.steps(pieces)? % 2u8 == 0, None, Plan::Every);
+        }
+        if self.tallies(pieces) {
+            let (total, worths) = self.tally(pieces)?;
+            let (loses, value) = (total.loses(self.play), total.value(self.play));
+            return verdict(loses, Some(value), Plan::Tally(total, worths));
+        }
+        let sum = self.searchable(pieces)?;
+        verdict(self.solver.winner(&sum, self.play)? == Winner::Second, None, Plan::Search)
+    }
+
+    fn loses(&mut self, piece: &Piece) -> Result<Option<bool>> {
+        let known =
+            self.rules(piece.game).ruleset.loses(&piece.component, self.play, &self.budget)?;
+        Ok(known.map(|(loses, basis)| {
+            self.grounds.add(basis);
+            loses
+        }))
+    }
+
+    /// A smaller sum of equal value, for when no table reaches some pieces. Those that lose have
+    /// value 0, and one that wins decides a sum whose rest has value 0.
+    fn simplified(&mut self, pieces: &[Piece]) -> Result<Option<Vec<Piece>>> {
+        let (mut valued, mut winning) = (Vec::new(), Vec::new());
+        for piece in pieces {
+            match self.worth(piece.game, &piece.component) {
+                Ok(_) => valued.push(piece.clone()),
+                Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error),
+                Err(_) => match self.loses(piece)? {
+                    Some(true) => {}
+                    Some(false) => winning.push(piece.clone()),
+                    None => return Ok(None),
+                },
+            }
+        }
+        Ok(match winning.len() {
+            0 => Some(valued),
+            1 => self.tally(&valued)?.0.loses(self.play).then_some(winning),
+            _ => None,
+        })
+    }
+
+    /// The sum for the solver, unless searching it is plainly hopeless.
+    fn searchable(&mut self, pieces: &[Piece]) -> Result<Vec<Term>> {
+        let mut sum = Vec::new();
+        for Piece { game, component, copies, .. } in pieces {
+            self.check_search(*game, component)?;
+            expand(&mut sum, (*game, component.clone()), copies, &self.budget)?;
+        }
+        Ok(sum)
+    }
+
+    fn check_search(&mut self, game: usize, piece: &Component) -> Result<()> {
+        let rules = self.rules(game);
+        let size = rules.ruleset.search_size(piece);
+        let why = |error: Error| {
+            error.and(format!("no theorem covers `{}` here under {} play", rules.name(), self.play))
+        };
+        self.budget.room_for(&size.positions, 100, "positions to search").map_err(why)?;
+        self.budget.time_for(&(size.moves * 64u8), "a search").map_err(why)?;
+        self.grounds.add(SEARCH);
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Sums decided by their pieces' Grundy values.
+//!
+//! Under normal play the mover loses when the values xor to 0. Conway's rule for tame games and
+//! the SJ theorem for Anti-SG both say the same while some piece is *firm*, and that the mover
+//! loses at xor 1 once none is. For the SJ theorem, firm means a value above 1; it needs games that
+//! do not split, or pet ones, where it is Conway's rule.
+
+use grundy_core::ops::BitTest;
+use grundy_core::{Basis, Budget, Component, Convention, Nat, Result, Tameness};
+
+use super::{Piece, Planner};
+use crate::Rules;
+
+/// The xor of some values, and how many of the pieces are firm, counting at most two of a kind.
+#[derive(Clone, Default)]
+pub(crate) struct Tally {
+    pub(super) xor: Nat,
+    pub(super) firm: usize,
+}
+
+/// What one piece adds to a tally.
+pub(super) struct Worth {
+    pub value: Nat,
+    pub firm: bool,
+    /// Whether the value came from a shortcut, which then finds the moves too.
+    pub by_shortcut: bool,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, worth: &Worth, copies: &Nat) {
+        if copies.bit(0) {
+            self.xor ^= &worth.value;
+        }
+        self.firm += usize::from(worth.firm) * copies.bit_len().min(2);
+    }
+
+    pub(super) fn without(&self, worth: &Worth) -> Self {
+        Self { xor: &self.xor ^ &worth.value, firm: self.firm - usize::from(worth.firm) }
+    }
+
+    /// The Grundy value, or outside normal play the misère one.
+    pub fn value(&self, play: Convention) -> Nat {
+        &self.xor ^ u8::from(play != Convention::Normal && self.firm == 0)
+    }
+
+    pub fn loses(&self, play: Convention) -> bool {
+        self.value(play).is_zero()
+    }
+}
+
+impl Worth {
+    /// The worth of a piece of this value, in a game that tallies.
+    pub fn of(
+        (value, by_shortcut): (Nat, bool),
+        piece: &Component,
+        rules: &Rules,
+        play: Convention,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let firm = match (play, rules.nature.tameness) {
+            _ if value > Nat::ONE => true,
+            (Convention::Misere, Tameness::Tame(is_fickle)) => !is_fickle(piece, budget)?,
+            _ => false,
+        };
+        Ok(Self { value, firm, by_shortcut })
+    }
+}
+
+impl Planner {
+    /// Whether a theorem decides every sum of these pieces' games from their values.
+    pub(super) fn tallies(&self, pieces: &[Piece]) -> bool {
+        pieces.iter().all(|piece| {
+            let nature = self.rules(piece.game).nature;
+            match self.play {
+                Convention::Normal => true,
+                Convention::Misere => !matches!(nature.tameness, Tameness::Unknown),
+                Convention::AntiSg => {
+                    nature.never_splits || matches!(nature.tameness, Tameness::Pet)
+                }
+                _ => false,
+            }
+        })
+    }
+
+    pub(super) fn tally(&mut self, pieces: &[Piece]) -> Result<(Tally, Vec<Worth>)> {
+        let (mut total, mut worths) = (Tally::default(), Vec::new());
+        self.budget.grow(&mut worths, pieces.len())?;
+        for piece in pieces {
+            let worth = self.worth(piece.game, &piece.component)?;
+            total.add(&worth, &piece.copies);
+            worths.push(worth);
+        }
+        self.name_the_rule();
+        Ok((total, worths))
+    }
+
+    pub(super) fn worth(&mut self, game: usize, piece: &Component) -> Result<Worth> {
+        self.budget.spend(32)?;
+        let ruleset = &mut self.solver.game_mut().0[game].ruleset;
+        ruleset.prepare(piece, &self.budget)?;
+        let value = match ruleset.value(piece, &self.budget)? {
+            Some((value, basis)) => {
+                self.grounds.add(basis);
+                (value, true)
+            }
+            None => {
+                self.check_search(game, piece)?;
+                (self.solver.value(&[(game, piece.clone())])?.0, false)
+            }
+        };
+        Worth::of(value, piece, self.rules(game), self.play, &self.budget)
+    }
+
+    fn name_the_rule(&mut self) {
+        match self.play {
+            Convention::Misere => self.grounds.add(Basis::theorem("Conway's rule for tame games")),
+            Convention::AntiSg => self.grounds.add(Basis::theorem("the SJ theorem")),
+            _ => {}
+        }
+    }
+
+    /// Whether heaps of the first game can be [tallied](Self::tally_heaps) as they stream past.
+    pub fn streams(&mut self) -> Result<bool> {
+        let pet = matches!(self.rules(0).nature.tameness, Tameness::Pet);
+        let tallies = self.play == Convention::Normal || pet && self.play != Convention::Every;
+        let ruleset = &mut self.solver.game_mut().0[0].ruleset;
+        Ok(tallies && ruleset.heap_values(&mut [], &self.budget)?.is_some())
+    }
+
+    /// Replaces heaps of the first game by their values, if it has a quick way.
+    pub fn heap_values(&mut self, heaps: &mut [u64]) -> Result<bool> {
+        let basis = self.solver.game_mut().0[0].ruleset.heap_values(heaps, &self.budget)?;
+        Ok(basis.inspect(|&basis| self.grounds.add(basis)).is_some())
+    }
+
+    /// Adds small heaps and other components of the first game to a tally.
+    pub fn tally_heaps(
+        &mut self,
+        tally: &mut Tally,
+        heaps: &mut [u64],
+        others: &[Component],
+    ) -> Result<()> {
+        if self.heap_values(heaps)? {
+            let (xor, or) = heaps.iter().fold((0, 0), |(xor, or), value| (xor ^ value, or | value));
+            tally.xor ^= xor;
+            tally.firm += usize::from(or > 1);
+        } else {
+            for &heap in &*heaps {
+                tally.add(&self.worth(0, &Component::heap(heap))?, &Nat::ONE);
+            }
+        }
+        for other in others {
+            for piece in self.pieces(&[(0, other.clone())])? {
+                tally.add(&self.worth(0, &piece.component)?, &piece.copies);
+            }
+        }
+        self.name_the_rule();
+        Ok(())
+    }
+}

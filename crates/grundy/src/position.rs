@@ -1,0 +1,90 @@
+use grundy_core::{Component, Error, Result};
+use grundy_input::{Scanner, TextReader, plain};
+
+use crate::syntax::{Parser, join};
+use crate::{Rules, Session, Source};
+
+/// A component, with the index of its game.
+pub(crate) type Term = (usize, Component);
+
+/// A sum of components, of one game or several.
+#[derive(Default)]
+pub struct Position {
+    pub(crate) games: Vec<Rules>,
+    pub(crate) terms: Vec<Term>,
+}
+
+impl Position {
+    /// Adds the components that `words` spell, such as `3 4 5` or `(3, 5)`.
+    pub fn add(
+        &mut self,
+        rules: Rules,
+        words: &[impl AsRef<str>],
+        session: &Session,
+    ) -> Result<()> {
+        let text = join(words, &rules);
+        if text.trim().is_empty() {
+            let (name, form) = (rules.name(), &rules.forms[0]);
+            return Err(Error::input(format!("`{name}` needs a position: one {form} or more")));
+        }
+        self.scan(rules, Scanner::of(&text, &session.budget), session)
+    }
+
+    /// Adds the components in a file.
+    pub fn read(&mut self, rules: Rules, file: TextReader, session: &Session) -> Result<()> {
+        self.scan(rules, Scanner::new(file, &session.budget), session)
+    }
+
+    fn scan(&mut self, rules: Rules, mut scanner: Scanner, session: &Session) -> Result<()> {
+        // Terms of the same game share its tables.
+        let same = |known: &Rules| known.identity.is_some() && known.identity == rules.identity;
+        let game = self.games.iter().position(same);
+        let (index, mut terms) = (game.unwrap_or(self.games.len()), Vec::new());
+        let result = Parser::new(&rules, &mut scanner).sum(|component| {
+            session.budget.grow(&mut terms, 1)?;
+            terms.push((index, component));
+            Ok(())
+        });
+        result.map_err(|error| scanner.locate(error))?;
+        self.games.extend(game.is_none().then_some(rules));
+        if self.terms.is_empty() {
+            self.terms = terms;
+        } else {
+            self.terms.append(&mut terms);
+        }
+        Ok(())
+    }
+}
+
+impl Session {
+    /// The position that words such as `nim 3 4 + kayles 10` spell.
+    pub fn position(&self, words: &[impl AsRef<str>]) -> Result<Position> {
+        self.position_of(None, words, None)
+    }
+
+    /// The same, where the `first` game may be given apart from the words, and the last game's
+    /// components may come `from` a file.
+    pub fn position_of(
+        &self,
+        mut first: Option<Source>,
+        words: &[impl AsRef<str>],
+        mut from: Option<TextReader>,
+    ) -> Result<Position> {
+        let mut position = Position::default();
+        let mut terms = words.split(|word| plain(word.as_ref()) == "+").peekable();
+        while let Some(words) = terms.next() {
+            let (source, words) = match (first.take(), words) {
+                (Some(source), _) => (source, words),
+                (None, [name, rest @ ..]) => (name.as_ref().into(), rest),
+                (None, []) => return Err(Error::input("a game must stand on each side of a `+`")),
+            };
+            let rules = self.load(source)?;
+            match from.take_if(|_| terms.peek().is_none()) {
+                None => position.add(rules, words, self)?,
+                Some(file) if words.is_empty() => position.read(rules, file, self)?,
+                Some(_) => return Err(Error::input("give a position or --from, not both")),
+            }
+        }
+        Ok(position)
+    }
+}

@@ -1,0 +1,111 @@
+//! The components that a table runs over.
+
+use grundy_core::{Arg, ArgType, Budget, Component, Error, Nat, NodeNames, Result};
+use grundy_input::{Scanner, Token, parse_span};
+use itertools::Itertools;
+
+use crate::Rules;
+use crate::syntax::{Parser, Spans, find_node, join};
+
+pub(crate) enum Range {
+    /// Every component whose numbers lie between those of two corners.
+    Between([Component; 2]),
+    Nodes(Vec<usize>),
+}
+
+impl Range {
+    /// The range that `words` spell, or with none a small one from 0.
+    pub fn parse(rules: &Rules, words: &[impl AsRef<str>], budget: &Budget) -> Result<Self> {
+        let text = join(words, rules);
+        if let Some(names) = rules.ruleset.nodes() {
+            return nodes(rules, names, &text, budget).map(Self::Nodes);
+        }
+        if words.is_empty() {
+            return Self::small(rules);
+        }
+        let corner = |spans| {
+            let (mut scanner, mut all) = (Scanner::of(&text, budget), Vec::new());
+            let mut parser = Parser::new(rules, &mut scanner);
+            parser.spans = spans;
+            parser.sum(|component| {
+                all.push(component);
+                Ok(())
+            })?;
+            all.into_iter().exactly_one().map_err(|_| {
+                let form = &rules.forms[0];
+                Error::input(format!(
+                    "a range is one {form}, whose numbers may be spans like 0..20"
+                ))
+            })
+        };
+        Ok(Self::Between([corner(Spans::Low)?, corner(Spans::High)?]))
+    }
+
+    fn small(rules: &Rules) -> Result<Self> {
+        let all_numbers = |args: &[(_, _)]| args.iter().all(|(_, holds)| *holds == ArgType::Number);
+        let Some(form) = rules.forms.iter().position(|form| all_numbers(&form.args)) else {
+            return Err(Error::input("a list game needs a range, such as [0..3,0..3]"));
+        };
+        let arity = rules.forms[form].args.len();
+        let last = [99u8, 99, 15, 3].get(arity).copied().unwrap_or(1);
+        let corner = |n: u8| Component::new(form, vec![Arg::Number(n.into()); arity]);
+        Ok(Self::Between([corner(0), corner(last)]))
+    }
+
+    pub fn count(&self) -> Nat {
+        match self {
+            Self::Between([low, high]) => {
+                low.numbers().zip(high.numbers()).map(|(low, high)| high - low + 1u8).product()
+            }
+            Self::Nodes(nodes) => nodes.len().into(),
+        }
+    }
+
+    /// The components, with the last number running fastest.
+    pub fn iter(&self) -> impl Iterator<Item = Component> {
+        (0..u64::try_from(self.count()).unwrap_or(u64::MAX)).map(|index| self.nth(index))
+    }
+
+    pub fn nth(&self, mut index: u64) -> Component {
+        let [low, high] = match self {
+            Self::Between(corners) => corners,
+            Self::Nodes(nodes) => return Component::heap(nodes[index as usize]),
+        };
+        let mut component = low.clone();
+        for (number, high) in component.numbers_mut().rev().zip(high.numbers().rev()) {
+            let length = u64::try_from(high - &*number + 1u8).unwrap_or(u64::MAX);
+            *number += index % length;
+            index /= length;
+        }
+        component
+    }
+}
+
+/// The nodes named, where a span stands for the numbers in it; or with no text, all of them.
+fn nodes(rules: &Rules, names: &dyn NodeNames, text: &str, budget: &Budget) -> Result<Vec<usize>> {
+    let mut scanner = Scanner::of(text, budget);
+    scanner.words_are_names = true;
+    let mut nodes = Vec::new();
+    loop {
+        match scanner.take()? {
+            Token::End => break,
+            Token::Word(span) if span.contains("..") => {
+                let (mut next, last) = parse_span(&span)?.into_inner();
+                while next <= last {
+                    nodes.push(find_node(rules, &next.to_string())?);
+                    next += 1u8;
+                }
+            }
+            Token::Word(name) | Token::Quoted(name) => nodes.push(find_node(rules, &name)?),
+            other => return Err(Error::input(format!("expected a node, found {other}"))),
+        }
+    }
+    if nodes.is_empty() {
+        nodes.extend(0..names.count());
+        let number = |&node: &usize| names.name(node).parse::<u32>().ok();
+        if nodes.iter().all(|node| number(node).is_some()) && !nodes.is_sorted_by_key(number) {
+            nodes.sort_by_cached_key(number);
+        }
+    }
+    Ok(nodes)
+}

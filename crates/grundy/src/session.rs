@@ -1,0 +1,54 @@
+use grundy_core::{Budget, Convention, Error, Result, abridged};
+use grundy_input::{Notes, did_you_mean};
+use itertools::Itertools;
+
+use crate::Rules;
+
+/// The settings under which questions are asked. Start from the default and set what you need.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Session {
+    /// The convention; `None` takes the games' own.
+    pub play: Option<Convention>,
+    /// Values for the games' parameters, by name, written as in a position.
+    pub set: Vec<(String, String)>,
+    /// The nodes of a graph at which a token stops.
+    pub targets: Vec<String>,
+    /// Whether an edge list starts with a header; `None` decides by its rows.
+    pub header: Option<bool>,
+    /// The limits on all the session's work together.
+    pub budget: Budget,
+    /// Where notes on the input go.
+    pub notes: Notes,
+}
+
+impl Session {
+    /// The convention for a sum of these games, once every setting is found to apply to one.
+    pub(crate) fn convention(&self, games: &[Rules]) -> Result<Convention> {
+        let known = || games.iter().flat_map(|rules| &rules.parameters);
+        if let Some((name, _)) = self.set.iter().find(|(name, _)| !known().contains(name)) {
+            let hint = match did_you_mean(name, known()) {
+                _ if known().next().is_none() => "; the game has none".into(),
+                hint if hint.is_empty() => format!("; there is {}", known().unique().join(", ")),
+                hint => hint,
+            };
+            let message = format!("there is no parameter `{}`{hint}", abridged(name));
+            return Err(Error::input(message).at("--set"));
+        }
+        if !self.targets.is_empty() && games.iter().all(|rules| rules.ruleset.nodes().is_none()) {
+            return Err(Error::input("only a graph has target nodes").at("--target"));
+        }
+        let own = |rules: &Rules| rules.nature.convention;
+        match (self.play, games.iter().tuple_windows().find(|(a, b)| own(a) != own(b))) {
+            (Some(play), _) => Ok(play),
+            (None, None) => Ok(games.first().map(own).unwrap_or_default()),
+            (None, Some((a, b))) => Err(Error::input(format!(
+                "`{}` has {} play and `{}` has {}; choose one for the sum with --play",
+                a.name(),
+                own(a),
+                b.name(),
+                own(b)
+            ))),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Components as people type them.
+//!
+//! ```text
+//! sum       = (component | "(" sum ")" | "[" sum "]")*
+//! component = arguments | name "(" arguments ")"
+//! argument  = number | node | "[" number* "]" | string | number+ (a last list)
+//! ```
+
+use grundy_core::{Arg, ArgType, Component, Error, Form, MAX_ITEMS, Nat, Result, abridged};
+use grundy_input::{Scanner, Token, did_you_mean, parse_number, parse_span, quoted};
+
+use crate::Rules;
+
+/// What a span stands for. A range is read twice, once for each of its corners.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spans {
+    Refused,
+    Low,
+    High,
+}
+
+/// Reads one game's components from a scanner.
+pub(crate) struct Parser<'a, 'b> {
+    rules: &'a Rules,
+    scanner: &'a mut Scanner<'b>,
+    pub spans: Spans,
+}
+
+/// Command-line words as one text. A word that is a node's whole name stays whole.
+pub(crate) fn join(words: &[impl AsRef<str>], rules: &Rules) -> String {
+    let is_node =
+        |word: &str| rules.ruleset.nodes().is_some_and(|names| names.find(word).is_some());
+    let words = words.iter().map(AsRef::as_ref);
+    words
+        .map(|word| if is_node(word) { quoted(word) } else { word.into() })
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+impl<'a, 'b> Parser<'a, 'b> {
+    pub fn new(rules: &'a Rules, scanner: &'a mut Scanner<'b>) -> Self {
+        scanner.refuse_thousands = rules.forms[0].is_one(ArgType::Number);
+        scanner.words_are_names = rules.ruleset.nodes().is_some();
+        Self { rules, scanner, spans: Spans::Refused }
+    }
+
+    /// Whether the line or the input ends here.
+    pub fn at_end(&mut self) -> Result<bool> {
+        Ok(matches!(self.scanner.peek()?, Token::Line | Token::End))
+    }
+
+    /// All the components up to the end of the line or of the input.
+    pub fn sum(&mut self, mut receive: impl FnMut(Component) -> Result<()>) -> Result<()> {
+        let mut count = 0;
+        let mut receive = |component| match count {
+            MAX_ITEMS => Err(Error::input("the position is over the limit of 10^8 components")),
+            _ => {
+                count += 1;
+                receive(component)
+            }
+        };
+        while !self.at_end()? {
+            self.group(&mut receive)?;
+        }
+        Ok(())
+    }
+
+    /// One component, or several in brackets.
+    pub fn group(&mut self, receive: &mut impl FnMut(Component) -> Result<()>) -> Result<()> {
+        let form = &self.rules.forms[0];
+        let starts_list = |close| match &form.args[..] {
+            [(_, ArgType::List), rest @ ..] => close == ']' || rest.is_empty(),
+            _ => false,
+        };
+        let mut open = Vec::new();
+        loop {
+            match *self.scanner.peek()? {
+                Token::Open(close) if !starts_list(close) => {
+                    open.push(close);
+                    self.scanner.take()?;
+                }
+                Token::Close(_) | Token::Line | Token::End if !open.is_empty() => {
+                    self.close(open.pop().unwrap_or_default())?;
+                }
+                _ => receive(self.component()?)?,
+            }
+            if open.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn component(&mut self) -> Result<Component> {
+        let forms = &self.rules.forms;
+        let Token::Call(name) = self.scanner.peek()? else { return self.arguments(0) };
+        let Some(form) = forms.iter().position(|form| form.name == *name) else {
+            let known: Vec<_> = forms.iter().map(Form::to_string).collect();
+            let (name, known) = (abridged(name), known.join(" and "));
+            return Err(Error::input(format!("there is no `{name}(...)`; the game has {known}")));
+        };
+        self.scanner.take()?;
+        let component = self.arguments(form)?;
+        self.close(')').map_err(|error| error.and(format!("the form is {}", forms[form])))?;
+        Ok(component)
+    }
+
+    fn arguments(&mut self, index: usize) -> Result<Component> {
+        let form = &self.rules.forms[index];
+        let args = (0..form.args.len()).map(|i| self.argument(form, i, i + 1 == form.args.len()));
+        Ok(Component::new(index, args.collect::<Result<Vec<_>>>()?))
+    }
+
+    /// The `index`-th argument of `form`. A list may do without brackets only if it is the `last`.
+    pub fn argument(&mut self, form: &Form, index: usize, last: bool) -> Result<Arg> {
+        let (name, holds) = &form.args[index];
+        let is_number = |word: &str| {
+            word.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let strings = self.rules.takes_strings;
+        match (holds, self.scanner.take()?) {
+            (ArgType::List, Token::Open(close)) => {
+                let entries = self.numbers(Vec::new())?;
+                self.close(close).map(|()| entries)
+            }
+            (ArgType::List, Token::Word(word)) if is_number(&word) && last => {
+                self.numbers(vec![self.number(&word)?])
+            }
+            (ArgType::List, Token::Word(word)) if is_number(&word) => {
+                Err(Error::input(format!("write the list `{name}` of {form} in brackets")))
+            }
+            (ArgType::List, Token::Word(text) | Token::Quoted(text)) if strings => {
+                Ok(Arg::List(text.chars().map(|c| u32::from(c).into()).collect()))
+            }
+            (ArgType::List, Token::Word(text) | Token::Quoted(text)) => {
+                self.numbers(vec![self.number(&text)?])
+            }
+            (ArgType::Node, Token::Word(text) | Token::Quoted(text)) => self.node(&text),
+            (_, Token::Word(text) | Token::Quoted(text)) => self.number(&text).map(Arg::Number),
+            (_, other) => Err(Error::input(format!("expected `{name}` of {form}, found {other}"))),
+        }
+    }
+
+    fn numbers(&mut self, mut entries: Vec<Nat>) -> Result<Arg> {
+        while let Token::Word(word) | Token::Quoted(word) = self.scanner.peek()?.clone() {
+            entries.push(self.number(&word)?);
+            self.scanner.take()?;
+        }
+        Ok(Arg::List(entries.into()))
+    }
+
+    fn number(&self, word: &str) -> Result<Nat> {
+        match self.spans {
+            Spans::Refused => parse_number(word),
+            Spans::Low => Ok(parse_span(word)?.into_inner().0),
+            Spans::High => Ok(parse_span(word)?.into_inner().1),
+        }
+    }
+
+    fn node(&self, name: &str) -> Result<Arg> {
+        find_node(self.rules, name).map(|node| Arg::Number(node.into()))
+    }
+
+    fn close(&mut self, bracket: char) -> Result<()> {
+        match self.scanner.take()? {
+            Token::Close(found) if found == bracket => Ok(()),
+            other => Err(Error::input(format!("expected `{bracket}`, found {other}"))),
+        }
+    }
+}
+
+pub(crate) fn find_node(rules: &Rules, name: &str) -> Result<usize> {
+    let names = rules.ruleset.nodes().ok_or_else(|| Error::input("the game has no nodes"))?;
+    names.find(name).ok_or_else(|| {
+        let hint = did_you_mean(name, (0..names.count().min(100_000)).map(|node| names.name(node)));
+        Error::input(format!("the graph has no node `{}`{hint}", abridged(name)))
+    })
+}

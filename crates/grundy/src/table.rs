@@ -1,0 +1,207 @@
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use grundy_core::{ArgType, Convention, Nat, Result, Winner};
+use itertools::Itertools;
+
+use crate::planner::Planner;
+use crate::range::Range;
+use crate::{Grounds, Rules, Session};
+
+/// How many heaps go to a game's quick path at once.
+const CHUNK: u64 = 4096;
+/// The mark of a cell that is stored apart.
+const LARGE: u32 = u32::MAX;
+
+/// What is said of each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// The Grundy value; under misère play the misère one; under Every-SG the steps. Anti-SG has
+    /// only outcomes.
+    Value,
+    /// Who wins.
+    Outcome,
+}
+
+impl Measure {
+    pub(crate) fn under(self, play: Convention) -> Self {
+        if play == Convention::AntiSg { Self::Outcome } else { self }
+    }
+}
+
+/// One entry of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cell {
+    /// A value, or a number of steps.
+    Value(Nat),
+    /// An outcome, printed `N` if the first player wins and `P` if the second does.
+    Outcome(Winner),
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(value) => value.fmt(f),
+            Self::Outcome(Winner::First) => f.write_str("N"),
+            Self::Outcome(_) => f.write_str("P"),
+        }
+    }
+}
+
+/// The values or outcomes of a range of components.
+pub struct Table {
+    rules: Rules,
+    range: Range,
+    measure: Measure,
+    cells: Vec<u32>,
+    large: Vec<Nat>,
+    grounds: Grounds,
+}
+
+/// A table in a few numbers. An outcome counts as 0 for P and 1 for N.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// What was measured.
+    pub measure: Measure,
+    /// The number of rows.
+    pub count: u64,
+    /// The largest entry.
+    pub max: Nat,
+    /// The first component that has it.
+    pub argmax: String,
+    /// The number of entries that are 0.
+    pub zeros: u64,
+    /// The sum of the entries.
+    pub sum: Nat,
+    /// What they rest on.
+    pub grounds: Grounds,
+}
+
+impl Table {
+    /// What the cells hold.
+    pub fn measure(&self) -> Measure {
+        self.measure
+    }
+
+    /// What they rest on.
+    pub fn grounds(&self) -> &Grounds {
+        &self.grounds
+    }
+
+    /// The components as they are typed, with the last number running fastest.
+    pub fn positions(&self) -> impl Iterator<Item = String> {
+        self.range.iter().map(|component| self.rules.show(&component))
+    }
+
+    /// The entry of each of the [positions](Self::positions).
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let mut large = self.large.iter().cloned();
+        self.cells.iter().map(move |&cell| match (self.measure, cell) {
+            (Measure::Outcome, _) => Cell::Outcome(Winner::first_if(cell != 0)),
+            (_, LARGE) => Cell::Value(large.next().unwrap_or_default()),
+            _ => Cell::Value(cell.into()),
+        })
+    }
+
+    /// The spans of the rows and of the columns, if exactly two numbers vary.
+    pub fn grid(&self) -> Option<[RangeInclusive<Nat>; 2]> {
+        let Range::Between([low, high]) = &self.range else { return None };
+        let spans = low.numbers().zip(high.numbers()).filter(|(low, high)| low < high);
+        spans.map(|(low, high)| low.clone()..=high.clone()).collect_array()
+    }
+}
+
+impl Session {
+    /// The table over a range such as `0..20,0..20`; with no words, over a small one from 0.
+    pub fn table(
+        &self,
+        rules: Rules,
+        range: &[impl AsRef<str>],
+        measure: Measure,
+    ) -> Result<Table> {
+        let range = Range::parse(&rules, range, &self.budget)?;
+        let mut planner = Planner::new(vec![rules], self)?;
+        let measure = measure.under(planner.play);
+        let (mut cells, mut large) = (Vec::new(), Vec::new());
+        let count = self.budget.room_for(&range.count(), size_of::<u32>(), "rows")?;
+        self.budget.grow(&mut cells, count)?;
+        fill(&mut planner, &range, measure, |cell| {
+            cells.push(u32::try_from(&cell).unwrap_or(LARGE));
+            large.extend((cells.last() == Some(&LARGE)).then_some(cell));
+        })?;
+        let grounds = planner.grounds.clone();
+        Ok(Table { rules: planner.into_rules(0), range, measure, cells, large, grounds })
+    }
+
+    /// The summary of the same table, which is not stored.
+    pub fn summary(
+        &self,
+        rules: Rules,
+        range: &[impl AsRef<str>],
+        measure: Measure,
+    ) -> Result<Summary> {
+        let range = Range::parse(&rules, range, &self.budget)?;
+        let mut planner = Planner::new(vec![rules], self)?;
+        let measure = measure.under(planner.play);
+        self.budget.time_for(&(range.count() * 1024u16), "the table")?;
+        let (mut count, mut zeros, mut first) = (0, 0, 0);
+        let (mut max, mut sum) = (Nat::ZERO, Nat::ZERO);
+        fill(&mut planner, &range, measure, |cell| {
+            zeros += u64::from(cell.is_zero());
+            sum += &cell;
+            if cell > max {
+                (max, first) = (cell, count);
+            }
+            count += 1;
+        })?;
+        let argmax = planner.rules(0).show(&range.nth(first));
+        Ok(Summary { measure, count, max, argmax, zeros, sum, grounds: planner.grounds })
+    }
+}
+
+/// Hands each entry to `receive`, an outcome as 0 or 1.
+pub(crate) fn fill(
+    planner: &mut Planner,
+    range: &Range,
+    measure: Measure,
+    mut receive: impl FnMut(Nat),
+) -> Result<()> {
+    let total = usize::try_from(range.count()).ok();
+    let entry = |planner: &mut Planner, component| match measure {
+        Measure::Value => planner.number(&[(0, component)]),
+        Measure::Outcome => {
+            Ok(u8::from(planner.winner(&[(0, component)])? == Winner::First).into())
+        }
+    };
+    if let Range::Between([low, high]) = range {
+        // The far corner sizes any table once, and is refused at once if it is out of reach.
+        entry(planner, high.clone())?;
+        if planner.play == Convention::Normal
+            && low.form() == 0
+            && planner.rules(0).forms[0].is_one(ArgType::Number)
+            && let (Ok(low), Ok(high)) =
+                (u64::try_from(low.number(0)), u64::try_from(high.number(0)))
+            && planner.heap_values(&mut [high])?
+        {
+            let cap = if measure == Measure::Outcome { 1 } else { u64::MAX };
+            for start in (low..=high).step_by(CHUNK as usize) {
+                let mut heaps = (start..=high.min(start.saturating_add(CHUNK - 1))).collect_vec();
+                planner.budget.report("rows", (start - low) as usize, total);
+                planner.budget.spend(4 * heaps.len())?;
+                planner.heap_values(&mut heaps)?;
+                heaps.into_iter().for_each(|value| receive(value.min(cap).into()));
+            }
+            return Ok(());
+        }
+    }
+    for (done, component) in range.iter().enumerate() {
+        if done % 1024 == 0 {
+            planner.budget.report("rows", done, total);
+        }
+        receive(entry(planner, component)?);
+    }
+    Ok(())
+}

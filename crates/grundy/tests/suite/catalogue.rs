@@ -1,0 +1,283 @@
+//! Every shortcut in the catalogue against plain search, winning moves included.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use grundy::{
+    ArgType, Budget, CATALOGUE, Component, Convention, Entry, Evidence, Flow, Form, Measure, Move,
+    Moves, Nat, Notes, Position, Result, Rules, Ruleset, Session, Site, Wanted, WinningMove,
+};
+use grundy_core::NodeNames;
+use grundy_games::Setup;
+
+use crate::{session, table};
+
+/// A ruleset with its shortcuts and its claims taken away.
+struct Plain(Box<dyn Ruleset>);
+
+impl Ruleset for Plain {
+    fn forms(&self) -> Vec<Form> {
+        self.0.forms()
+    }
+    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+        self.0.moves(from, moves)
+    }
+    fn nodes(&self) -> Option<&dyn NodeNames> {
+        self.0.nodes()
+    }
+    fn pieces(&self, whole: &Component, budget: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
+        self.0.pieces(whole, budget)
+    }
+    fn join(&self, whole: &Component, pieces: &[(Component, Nat)]) -> Option<Component> {
+        self.0.join(whole, pieces)
+    }
+    fn describe(&self, site: Site, made: &mut Move) -> String {
+        self.0.describe(site, made)
+    }
+}
+
+fn plain(name: &str) -> Plain {
+    let (entry, argument) = Entry::find(name).unwrap();
+    let argument = argument.or(entry.parameter.and_then(|parameter| parameter.default));
+    let (notes, budget) = (&Notes::default(), &Budget::default());
+    let setup =
+        Setup { argument: argument.unwrap_or(""), targets: &[], header: None, notes, budget };
+    Plain(entry.build(&setup).unwrap())
+}
+
+/// A random member of an entry's family.
+fn member(entry: &Entry, rng: &mut Rng, folder: &std::path::Path) -> String {
+    let Some(parameter) = entry.parameter else { return entry.name.into() };
+    let argument = match (entry.name, parameter.name) {
+        ("split", _) => ["2", "3", "4", "5", "any"][rng.usize(..5)].into(),
+        (_, "S") => {
+            let count = rng.usize(1..4);
+            let span = |_| {
+                let low = rng.u8(1..8);
+                format!("{low}..{}", low + rng.u8(..8).saturating_sub(3))
+            };
+            (0..count).map(span).collect::<Vec<_>>().join(",")
+        }
+        (_, "CODE") => {
+            let base = [4, 8, 8, 16][rng.usize(..4)];
+            let digits: String = (0..rng.usize(1..4)).map(|_| rng.digit(base)).collect();
+            format!("{}.{digits}", ["0", "0", "0", "4", "C"][rng.usize(..5)])
+        }
+        (_, "FILE") => {
+            let mut text = String::from("n0\n");
+            for _ in 0..20 {
+                let from = rng.u8(1..10);
+                writeln!(text, "n{from} n{}", rng.u8(..from)).unwrap();
+            }
+            let path = folder.join(rng.u64(..).to_string());
+            std::fs::write(&path, text).unwrap();
+            path.display().to_string()
+        }
+        _ => rng.u8(1..5).to_string(),
+    };
+    format!("{}:{argument}", entry.name)
+}
+
+fn component(name: &str, size: usize, rng: &mut Rng) -> String {
+    let ruleset = plain(name);
+    let forms = ruleset.forms();
+    let form = &forms[rng.usize(..forms.len())];
+    // Splits into many parts, and items that double, have many more positions for their size.
+    let size = match name {
+        "drawers" => 3 + size / 20,
+        _ if name.starts_with("split") => size.min(17),
+        _ => size,
+    };
+    let arg = |(_, holds): &(_, ArgType)| match (holds, ruleset.nodes()) {
+        (ArgType::List, _) => {
+            format!("{:?}", (0..=size).map(|_| rng.u8(..5) / 2).collect::<Vec<_>>())
+        }
+        (_, Some(names)) => names.name(rng.usize(..names.count())).into(),
+        _ => rng.usize(..=size).to_string(),
+    };
+    format!("{}({})", form.name, form.args.iter().map(arg).collect::<Vec<_>>().join(","))
+}
+
+fn compare(sum: &[(String, String)], play: Convention) {
+    let session = session(Some(play));
+    let ask = |shortcuts: bool, wanted: Wanted| {
+        let mut position = Position::default();
+        for (name, component) in sum {
+            let rules = if shortcuts {
+                session.load(&**name).unwrap()
+            } else {
+                Rules::new(name, plain(name))
+            };
+            position.add(rules, &[component], &session).unwrap();
+        }
+        session.solve(position, &wanted).unwrap_or_else(|error| panic!("{sum:?} {play}: {error}"))
+    };
+    let (fast, slow) = (ask(true, Wanted::All), ask(false, Wanted::All));
+    assert_eq!((fast.winner, &fast.moves), (slow.winner, &slow.moves), "{sum:?} {play}");
+    assert!(fast.value.is_none() || fast.value == slow.value, "{sum:?} {play}");
+    assert_eq!(
+        ask(true, Wanted::Count).move_count,
+        Some(slow.moves.len().into()),
+        "{sum:?} {play}"
+    );
+
+    let one = ask(true, Wanted::First(1)).moves;
+    if play == Convention::Every {
+        let results = |made: &WinningMove| {
+            let sorted = |to: &[String]| itertools::sorted(to.to_vec()).collect::<Vec<_>>();
+            made.changes.iter().map(|change| sorted(&change.to)).collect::<Vec<_>>()
+        };
+        assert_eq!(one.len(), slow.moves.len().min(1));
+        assert!(
+            one.iter().all(|one| slow.moves.iter().any(|m| results(m) == results(one))),
+            "{sum:?}"
+        );
+        return;
+    }
+    assert_eq!(one.first(), slow.moves.first(), "{sum:?} {play}");
+    if let Some((name, _)) = slow.moves.first().and_then(|made| made.with.last()) {
+        let label =
+            |made: &WinningMove| made.with.iter().find(|(n, _)| n == name).map(|(_, l)| l.clone());
+        let best = slow.moves.iter().rev().max_by_key(|made| label(made));
+        assert_eq!(ask(true, Wanted::Greatest(name.clone())).moves.first(), best, "{sum:?} {play}");
+    }
+}
+
+#[test]
+fn each_game_under_each_convention() {
+    let (mut rng, folder) = (Rng::with_seed(8), tempfile::tempdir().unwrap());
+    for entry in CATALOGUE {
+        for round in 0..60 {
+            let name = member(entry, &mut rng, folder.path());
+            for &play in Convention::ALL {
+                let count = 1 + round % 3;
+                let size = if play == Convention::Normal { 40 } else { [16, 8, 4][count - 1] };
+                let term = |_| (name.clone(), component(&name, size, &mut rng));
+                let count = if name == "drawers" && play != Convention::Normal { 1 } else { count };
+                compare(&(0..count).map(term).collect::<Vec<_>>(), play);
+            }
+        }
+    }
+}
+
+#[test]
+fn sums_of_different_games() {
+    let (mut rng, folder) = (Rng::with_seed(9), tempfile::tempdir().unwrap());
+    for round in 0..1200 {
+        let term = |_| {
+            let name = member(&CATALOGUE[rng.usize(..CATALOGUE.len())], &mut rng, folder.path());
+            let component = if name == "drawers" {
+                format!("item({})", rng.u8(..4))
+            } else {
+                component(&name, 6, &mut rng)
+            };
+            (name, component)
+        };
+        compare(&(0..2 + round % 5 / 4).map(term).collect::<Vec<_>>(), Convention::ALL[round % 4]);
+    }
+}
+
+/// Far enough for periods to be proved and used, and for a Nim heap to ask for any value.
+#[test]
+fn moves_to_every_value_in_long_heaps() {
+    let mut rng = Rng::with_seed(10);
+    let games = [
+        ("kayles", 700),
+        ("0.137", 600),
+        ("4.3", 200),
+        ("0.15", 200),
+        ("0.F", 70),
+        ("8.1", 90),
+        ("0.8", 90),
+        ("lasker", 300),
+        ("split:3", 90),
+        ("subtract:2,5,7", 400),
+        ("subtract:7..19", 200),
+        ("all-but:1,4", 300),
+        ("all-but:3..11", 200),
+        ("all-but:1..6", 99),
+        ("grundy", 300),
+    ];
+    for (name, size) in games {
+        for _ in 0..25 {
+            let heap = (name.into(), rng.usize(size / 2..size).to_string());
+            let other = if rng.bool() { rng.usize(..8) } else { rng.usize(..size) };
+            compare(&[heap, ("nim".into(), other.to_string())], Convention::Normal);
+        }
+    }
+}
+
+#[test]
+fn tables_match_plain_search() {
+    let pairs = ["wythoff", "wythoff:2", "wythoff:3", "wythoff:7", "euclid"]
+        .map(|name| (name, "0..45,0..60"));
+    let limits = ["dynamic:1", "fibonacci", "dynamic:3", "dynamic:10"]
+        .map(|name| (name, "heap(0..90,0..40)"));
+    let heaps = [
+        "bash:4",
+        "subtract:3..8",
+        "subtract:1,4,6",
+        "all-but:2,3",
+        "all-but:4..9",
+        "0.303",
+        "dynamic:5",
+    ];
+    let others = [
+        ("wythoff", "0..3,0..300"),
+        ("lasker", "0..16"),
+        ("split:any", "0..13"),
+        ("drawers", "item(0..4)"),
+    ];
+    for (name, range) in
+        pairs.into_iter().chain(limits).chain(heaps.map(|name| (name, "0..200"))).chain(others)
+    {
+        for &play in Convention::ALL {
+            for measure in [Measure::Value, Measure::Outcome] {
+                let searched = session(Some(play))
+                    .table(Rules::new(name, plain(name)), &[range], measure)
+                    .unwrap();
+                assert_eq!(searched.grounds().evidence(), Evidence::Computed);
+                let searched: Vec<_> = searched.cells().map(|cell| cell.to_string()).collect();
+                assert_eq!(
+                    table(name, range, play, measure),
+                    searched,
+                    "{name} {play} {measure:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn periods_hold_and_are_least() {
+    let mut rng = Rng::with_seed(11);
+    let families = CATALOGUE
+        .iter()
+        .filter(|entry| ["nim", "bash", "subtract", "all-but", "lasker"].contains(&entry.name));
+    let mut names: Vec<_> = families
+        .flat_map(|entry| [entry; 12])
+        .map(|entry| member(entry, &mut rng, "".as_ref()))
+        .collect();
+    names.extend(["split:3", "0.33"].map(String::from));
+    for name in names {
+        for (play, measure) in itertools::iproduct!(
+            [Convention::Normal, Convention::Misere],
+            [Measure::Value, Measure::Outcome]
+        ) {
+            let session: Session = session(Some(play));
+            let found = session.pattern(session.load(&*name).unwrap(), measure).unwrap();
+            let [start, period, saltus] = [found.preperiod, found.period, found.saltus]
+                .map(|n| usize::try_from(n.unwrap()).unwrap());
+            let cells = table(&name, &format!("0..{}", 2 * start + 5 * period + 50), play, measure);
+            let terms: Vec<usize> =
+                cells.iter().map(|cell| cell.parse().unwrap_or(usize::from(cell == "N"))).collect();
+            let holds = |start: usize, p: usize| {
+                (start..terms.len() - p)
+                    .all(|n| terms[n + p] * period == terms[n] * period + saltus * p)
+            };
+            assert!(holds(start, period), "{name} {play} {measure:?}");
+            assert!(start == 0 || !holds(start - 1, period), "{name} {play} {measure:?}");
+            assert!((1..period).all(|shorter| !holds(start, shorter)), "{name} {play} {measure:?}");
+        }
+    }
+}

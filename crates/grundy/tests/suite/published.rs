@@ -1,0 +1,96 @@
+//! Comparisons with published tables, which the project does not ship. To run them, point
+//! `GRUNDY_DATA` at a folder of the tab-separated files named here and pass `--ignored`.
+
+use grundy::{Convention, Measure, Session};
+
+use crate::{period, table, values};
+
+fn rows(file: &str) -> Vec<Vec<String>> {
+    let folder = std::env::var("GRUNDY_DATA").expect("GRUNDY_DATA names the folder of tables");
+    let text = std::fs::read_to_string(format!("{folder}/{file}")).unwrap();
+    let rows = text.lines().filter(|line| !line.starts_with('#')).skip(1);
+    rows.map(|line| line.split('\t').map(Into::into).collect()).collect()
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn octal_periods() {
+    let mut rows = rows("octal-periods.tsv");
+    rows.retain(|row| row[2].parse::<u64>().unwrap() < 1_000_000);
+    assert!(rows.len() > 90);
+    for row in rows {
+        assert_eq!(period(&row[0]), [&*row[2], &row[1], "0"], "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn octal_records() {
+    let (session, rows) = (Session::default(), rows("octal-records.tsv"));
+    assert!(!rows.is_empty());
+    for row in rows {
+        let (rules, range) = (session.load(&*row[0]).unwrap(), format!("0..<{}", row[1]));
+        let summary = session.summary(rules, &[range], Measure::Value).unwrap();
+        assert_eq!([summary.max.to_string(), summary.argmax], row[2..], "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn misere_heaps() {
+    let mut compared = 0;
+    for row in rows("misere-heaps.tsv").iter().filter(|row| row[1].parse::<u8>().unwrap() <= 20) {
+        let game = match &*row[0] {
+            "0.[3]" => "nim",
+            "4!.0" => "grundy",
+            code if code.contains('[') => continue,
+            code => code,
+        };
+        assert_eq!(values(game, &row[1]), [&*row[2]], "{row:?}");
+        assert_eq!(table(game, &row[1], Convention::Misere, Measure::Value), [&*row[3]], "{row:?}");
+        compared += 1;
+    }
+    assert!(compared > 100);
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn oeis() {
+    let subtract = |amounts: Vec<usize>| format!("subtract:{amounts:?}");
+    let squares = subtract((1..40).map(|k| k * k).collect());
+    let primes = subtract((2..500).filter(|n| (2..*n).all(|d| n % d != 0)).collect());
+    let mut compared = 0;
+    for row in rows("oeis.tsv") {
+        let terms: Vec<&str> = row[3].split(',').collect();
+        let heaps = |game: &str| values(game, &format!("{0}..<{0}+{1}", row[2], terms.len()));
+        let zeros = |game: &str| {
+            let all = values(game, &format!("0..{}", terms[terms.len() - 1]));
+            (0..).zip(all).filter(|(_, value)| value == "0").map(|(n, _)| n.to_string()).collect()
+        };
+        let wythoff = |(a, b): (usize, usize)| values("wythoff", &format!("{a},{b}")).remove(0);
+        let ours: Vec<String> = match &*row[0] {
+            "A002188" => heaps("grundy"),
+            "A036685" => zeros("grundy"),
+            "A002186" => heaps("kayles"),
+            "A002187" => heaps("dawson-chess"),
+            "A046695" => heaps("officers"),
+            "A395248" => heaps("0.007"),
+            "A071458" => heaps("0.106"),
+            "A014586" => heaps(&squares),
+            "A030193" => zeros(&squares),
+            "A014587" => heaps("subtract:1,2,6,24,120,720"),
+            "A014588" => heaps("subtract:1,2,3,5,8,13,21,34,55,89,144,233"),
+            "A014589" => heaps(&primes),
+            "A000069" => values("drawers", &format!("item(1..{})", terms.len())),
+            "A004481" => {
+                let cells = (0..).flat_map(|sum| (0..=sum).map(move |a| (a, sum - a)));
+                cells.take(terms.len()).map(wythoff).collect()
+            }
+            "A047708" => (0..terms.len()).map(|n| wythoff((n, n))).collect(),
+            _ => continue,
+        };
+        assert_eq!(ours, terms, "{}", row[0]);
+        compared += 1;
+    }
+    assert_eq!(compared, 15);
+}
