@@ -2,6 +2,7 @@
 //!
 //! Whatever is ambiguous is an error that names the place and the cause.
 
+mod digits;
 mod graph;
 mod notes;
 mod number;

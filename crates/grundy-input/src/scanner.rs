@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use grundy_core::{Budget, Error, Result, abridged};
 
+use crate::digits::{self, LEAD};
 use crate::number::refuse_digit_group;
 use crate::{TextReader, plain};
 
@@ -139,25 +140,50 @@ impl<'a> Scanner<'a> {
         Ok(Token::End)
     }
 
-    /// Appends up to `most` plain numbers of up to 19 digits, stopping short at anything else.
-    pub fn take_small(&mut self, numbers: &mut Vec<u64>, most: usize) -> usize {
-        if self.peeked.is_some() {
+    /// Whether a digit comes next. If not, any token may.
+    pub fn at_digit(&self) -> bool {
+        let rest = self.text.as_bytes()[self.at..self.whole].trim_ascii_start();
+        self.peeked.is_none() && rest.first().is_some_and(u8::is_ascii_digit)
+    }
+
+    /// Reads up to `most` plain numbers of up to 19 digits, stopping short at anything else and
+    /// near the ends of what is buffered. Returns how many were read.
+    #[inline]
+    pub fn take_small(&mut self, most: usize, mut receive: impl FnMut(u64)) -> usize {
+        if self.peeked.is_some() || self.at < LEAD {
             return 0;
         }
-        let (bytes, before) = (&self.text.as_bytes()[..self.whole], numbers.len());
-        let (mut at, mut line, mut token_line) = (self.at, self.line, self.token_line);
-        while numbers.len() - before < most {
-            let Some(&first) = bytes.get(at) else { break };
-            if first == b' ' || first == b'\n' && !self.lines_matter {
-                (at, line) = (at + 1, line + usize::from(first == b'\n'));
-                continue;
+        let (bytes, mut at, mut left) = (&self.text.as_bytes()[..self.whole], self.at, most);
+        // All the ends in a window are found at once, so that no number waits for the one before.
+        while let Some(window) = bytes[at - LEAD..].first_chunk() {
+            let (mut ends, mut start) = (digits::others(window), 0);
+            while ends != 0 && left > 0 {
+                let end = ends.trailing_zeros() as usize;
+                let after = window[LEAD + end];
+                if after != b' ' && after != b'\n' {
+                    break;
+                }
+                if end > start {
+                    let Some(number) = digits::number(window, start, end) else { break };
+                    receive(number);
+                    (left, self.token_line) = (left - 1, self.line);
+                }
+                if after == b'\n' {
+                    if self.lines_matter {
+                        start = end;
+                        break;
+                    }
+                    self.line += 1;
+                }
+                (start, ends) = (end + 1, ends & (ends - 1));
             }
-            let Some((number, length, end)) = small_number(&bytes[at..]) else { break };
-            numbers.push(number);
-            (at, token_line) = (at + length + usize::from(end == b' '), line);
+            at += start;
+            if ends != 0 || start == 0 || left == 0 {
+                break;
+            }
         }
-        (self.at, self.line, self.token_line) = (at, line, token_line);
-        numbers.len() - before
+        self.at = at;
+        most - left
     }
 
     fn byte(&mut self) -> Result<Option<u8>> {
@@ -250,33 +276,6 @@ fn refuse_thousands(text: &str) -> Result<()> {
     )))
 }
 
-/// The number that `bytes` start with, its length, and the space or line end after it.
-#[inline]
-fn small_number(bytes: &[u8]) -> Option<(u64, usize, u8)> {
-    let (mut number, mut length) = (0u64, 0);
-    if let Some(&eight) = bytes.first_chunk::<8>() {
-        // Eight digits at once. A byte is a digit if it is below 10 here, so that adding 0x76
-        // leaves its top bit clear; then neighbours merge into pairs, fours and the whole.
-        let digits = u64::from_le_bytes(eight) ^ 0x3030_3030_3030_3030;
-        let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
-        length = others.trailing_zeros() as usize / 8;
-        let digits = digits.checked_shl(64 - 8 * length as u32)?;
-        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-        number = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF;
-    }
-    loop {
-        match *bytes.get(length)? {
-            digit @ b'0'..=b'9' if length < 19 => number = number * 10 + u64::from(digit - b'0'),
-            end @ (b' ' | b'\n') if length == 1 || length > 1 && bytes[0] != b'0' => {
-                return Some((number, length, end));
-            }
-            _ => return None,
-        }
-        length += 1;
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -291,7 +290,7 @@ mod tests {
         let mut scanner = Scanner::new(TextReader::new("f", text.as_bytes()), &Budget::default());
         let (mut numbers, mut fast) = (Vec::new(), 0);
         loop {
-            fast += scanner.take_small(&mut numbers, rng.usize(..9));
+            fast += scanner.take_small(rng.usize(..9), |number| numbers.push(number));
             match scanner.take().unwrap() {
                 Token::Word(word) => numbers.push(word.parse().unwrap()),
                 _ => break,

@@ -160,9 +160,11 @@ fn detect(bytes: &[u8], started: bool, last: bool) -> Detected {
             _ => {}
         }
     }
+    if bytes.is_ascii() {
+        return Detected::Ascii;
+    }
     let ascii = Encoding::ascii_valid_up_to(bytes);
     match str::from_utf8(&bytes[ascii..]) {
-        Ok("") => Detected::Ascii,
         Ok(_) => Detected::As(UTF_8),
         Err(error) if error.error_len().is_some() || last => Detected::As(GB18030),
         Err(error) if error.valid_up_to() > 0 || bytes.len() == CHUNK => Detected::As(UTF_8),

@@ -70,13 +70,14 @@ pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
         (None, Named::Counted) => Layout::Counted,
         (None, Named::Cases) => Layout::Cases,
     };
+    let lines = args.say.each_ref().map(|word| format!("{word}\n"));
     let (mut winners, mut failed_write) = (Vec::new(), None);
     let mut receive = |winner: Winner| {
         if args.common.json {
             winners.push(winner.name());
             return Ok(());
         }
-        let written = writeln!(out, "{}", args.say[usize::from(winner != Winner::First)]);
+        let written = out.write_all(lines[usize::from(winner != Winner::First)].as_bytes());
         let flushed = written.and_then(|()| if out.is_screen { out.flush() } else { Ok(()) });
         flushed.map_err(|cause| Error::io("standard output", failed_write.insert(cause)))
     };

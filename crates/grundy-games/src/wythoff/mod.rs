@@ -3,13 +3,15 @@
 mod pairs;
 mod table;
 
+use std::cell::RefCell;
+
 use grundy_core::{
     Basis, Budget, Component, Convention, Flow, Form, Known, Label, Move, Moves, Nat, Nature, Race,
     Result, Ruleset, SearchSize, Site, Tameness,
 };
 
 use crate::{Entry, Parameter, heap};
-use pairs::Pairs;
+use pairs::{Pairs, Root};
 use table::Table;
 
 pub const WYTHOFF: Entry = Entry {
@@ -22,7 +24,7 @@ pub const WYTHOFF: Entry = Entry {
     example: "wythoff 10^100 2*10^100",
     build: |setup| {
         let slack = setup.number("A", 1)?;
-        Ok(Box::new(Wythoff { table: Table::new(&slack), slack }))
+        Ok(Box::new(Wythoff { table: Table::new(&slack), slack, root: RefCell::default() }))
     },
 };
 
@@ -30,6 +32,7 @@ struct Wythoff {
     /// Fraenkel's a.
     slack: Nat,
     table: Table,
+    root: RefCell<Root>,
 }
 
 fn heaps(component: &Component) -> [&Nat; 2] {
@@ -117,16 +120,22 @@ impl Ruleset for Wythoff {
     }
 
     fn loses(&self, piece: &Component, play: Convention, _: &Budget) -> Result<Known<bool>> {
-        let Some(pairs) = Pairs::new(&self.slack, play, heaps(piece)) else { return Ok(None) };
+        let Some(pairs) = Pairs::new(&self.slack, self.root.borrow_mut(), play, heaps(piece))
+        else {
+            return Ok(None);
+        };
         self.basis().gives(pairs.contains(heaps(piece)))
     }
 
     fn moves_to_loss(&self, from: &Component, play: Convention, moves: &mut Moves) -> Flow {
         let [a, b] = heaps(from);
-        let Some(pairs) = Pairs::new(&self.slack, play, [a, b]) else { return Ok(()) };
+        let Some(pairs) = Pairs::new(&self.slack, self.root.borrow_mut(), play, [a, b]) else {
+            return Ok(());
+        };
         let below =
             pairs.near([a, b], moves.budget())?.into_iter().filter(|[x, y]| x <= a && y <= b);
         let mut takes: Vec<_> = below.map(|[x, y]| [a - x, b - y]).collect();
+        drop(pairs);
         takes.retain(|take| self.allows(take));
         takes.sort_by(|[x, y], [u, v]| (x.max(y), x.min(y), y).cmp(&(u.max(v), u.min(v), v)));
         takes.dedup();

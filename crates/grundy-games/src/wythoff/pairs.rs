@@ -4,34 +4,48 @@
 //! misère play with a > 1 it is (floor(n x + 1 / x), that + a n + 1); with a = 1, (0, 1) and (2, 2)
 //! replace (0, 0) and (1, 2). Every number is in exactly one pair.
 
+use std::cell::RefMut;
+
 use grundy_core::ops::{BitTest, DivEuclid, SquareRoot, UnsignedAbs};
 use grundy_core::{Budget, Convention, Int, Nat, Result};
 
 const SMALL_MISERE_PAIRS: [[u8; 2]; 3] = [[0, 1], [1, 0], [2, 2]];
 
-pub struct Pairs {
+pub struct Pairs<'a> {
     a: Int,
     /// The misère pairs for a > 1.
     shifted: bool,
     /// The misère pairs for a = 1.
     patched: bool,
-    /// sqrt D to `places` binary places, so that one root serves every product.
-    root: Nat,
+    root: RefMut<'a, Root>,
+}
+
+/// sqrt D to some binary places. It is kept, so that one root serves every product and question.
+#[derive(Default)]
+pub struct Root {
+    scaled: Nat,
     places: usize,
 }
 
-impl Pairs {
+impl<'a> Pairs<'a> {
     /// The pairs up to about these heaps, if the convention has a theorem.
-    pub fn new(a: &Nat, play: Convention, [x, y]: [&Nat; 2]) -> Option<Self> {
+    pub fn new(
+        a: &Nat,
+        mut root: RefMut<'a, Root>,
+        play: Convention,
+        [x, y]: [&Nat; 2],
+    ) -> Option<Self> {
         let misere = match play {
             Convention::Normal => false,
             Convention::Misere => true,
             _ => return None,
         };
         let places = x.max(y).bit_len() + a.bit_len() + 24;
-        let root = ((a.sqr() + 4u8) << (2 * places)).sqrt();
+        if !(places..2 * places + 64).contains(&root.places) {
+            *root = Root { scaled: ((a.sqr() + 4u8) << (2 * places)).sqrt(), places };
+        }
         let (shifted, patched) = (misere && !a.is_one(), misere && a.is_one());
-        Some(Self { a: a.clone().into(), shifted, patched, root, places })
+        Some(Self { a: a.clone().into(), shifted, patched, root })
     }
 
     pub fn contains(&self, [x, y]: [&Nat; 2]) -> bool {
@@ -45,7 +59,7 @@ impl Pairs {
     /// A few losing pairs, among which are all that one move from `[x, y]` reaches.
     pub fn near(&self, [x, y]: [&Nat; 2], budget: &Budget) -> Result<Vec<[Nat; 2]>> {
         let mut pairs = vec![[x.clone(), self.partner(x)], [self.partner(y), y.clone()]];
-        budget.spend(64 * self.places)?;
+        budget.spend(64 * self.root.places)?;
         let index = self.index_by_difference([x, y]);
         for [low, high] in [self.nth(&index), self.nth(&(index + 1))] {
             pairs.extend([[high.clone(), low.clone()], [low, high]]);
@@ -101,10 +115,10 @@ impl Pairs {
     /// floor((p + q sqrt D) / r), for q >= 0 and r > 0.
     fn floor(&self, p: Int, q: &Int, r: &Int) -> Int {
         let q = q.unsigned_abs();
-        let under = &q * &self.root;
-        let mut product = &under >> self.places;
+        let under = &q * &self.root.scaled;
+        let mut product = &under >> self.root.places;
         // The true product lies between `under` and `under + q`; if that spans an integer, be exact.
-        if (under + &q) >> self.places != product {
+        if (under + &q) >> self.root.places != product {
             product = (q.sqr() * (self.a.sqr() + 4u8)).sqrt();
         }
         (p + product).div_euclid(r)

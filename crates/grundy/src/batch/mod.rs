@@ -217,7 +217,9 @@ impl Batch<'_> {
         let (mut done, mut any) = (0, false);
         while done < most {
             let small = match self.single_heaps {
-                true => self.scanner.take_small(&mut self.pending.heaps, CHUNK.min(most - done)),
+                true => self
+                    .scanner
+                    .take_small(CHUNK.min(most - done), |heap| self.pending.heaps.push(heap)),
                 false => 0,
             };
             done += small;
@@ -267,6 +269,11 @@ impl Batch<'_> {
     }
 
     fn number(&mut self) -> Result<Nat> {
+        let mut small = 0;
+        if self.scanner.take_small(1, |number| small = number) == 1 {
+            self.only_zeros &= small == 0;
+            return Ok(small.into());
+        }
         let number = match self.scanner.take()? {
             Token::Word(word) | Token::Quoted(word) => parse_number(&word)?,
             other => return Err(Error::input(format!("expected a number, found {other}"))),
@@ -276,7 +283,8 @@ impl Batch<'_> {
     }
 
     fn at_value(&mut self) -> Result<bool> {
-        Ok(!Parser::new(self.planner.rules(0), &mut self.scanner).at_end()?)
+        Ok(self.scanner.at_digit()
+            || !Parser::new(self.planner.rules(0), &mut self.scanner).at_end()?)
     }
 
     fn expect_more(

@@ -40,11 +40,15 @@ impl Tally {
 
     /// The Grundy value, or outside normal play the misère one.
     pub fn value(&self, play: Convention) -> Nat {
-        &self.xor ^ u8::from(play != Convention::Normal && self.firm == 0)
+        &self.xor ^ u8::from(self.is_reversed(play))
+    }
+
+    fn is_reversed(&self, play: Convention) -> bool {
+        play != Convention::Normal && self.firm == 0
     }
 
     pub fn loses(&self, play: Convention) -> bool {
-        self.value(play).is_zero()
+        if self.is_reversed(play) { self.xor.is_one() } else { self.xor.is_zero() }
     }
 }
 
@@ -141,8 +145,9 @@ impl Planner {
         others: &[Component],
     ) -> Result<()> {
         if self.heap_values(heaps)? {
-            let (xor, or) = heaps.iter().fold((0, 0), |(xor, or), value| (xor ^ value, or | value));
-            tally.xor ^= xor;
+            let (xor, or) =
+                heaps.iter().fold((0u64, 0), |(xor, or), value| (xor ^ value, or | value));
+            tally.xor = if tally.xor.is_zero() { xor.into() } else { &tally.xor ^ xor };
             tally.firm += usize::from(or > 1);
         } else {
             for &heap in &*heaps {
