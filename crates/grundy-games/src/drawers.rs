@@ -81,12 +81,17 @@ impl Ruleset for Drawers {
         Nature::splitting(Tameness::Pet)
     }
 
-    fn pieces(&self, whole: &Component, _: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
-        Ok((whole.form() == 0).then(|| {
-            let drawers = whole.list(0).iter().rev().enumerate().rev();
-            let filled = drawers.filter(|(_, count)| !count.is_zero());
-            filled.map(|(later, count)| (item(later), count.clone())).collect()
-        }))
+    fn pieces(&self, whole: &Component, budget: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
+        if whole.form() != 0 {
+            return Ok(None);
+        }
+        let mut pieces = Vec::new();
+        let drawers = whole.list(0).iter().rev().enumerate().rev();
+        for (later, count) in drawers.filter(|(_, count)| !count.is_zero()) {
+            budget.grow(&mut pieces, 1)?;
+            pieces.push((item(later), count.clone()));
+        }
+        Ok(Some(pieces))
     }
 
     fn join(&self, whole: &Component, pieces: &[(Component, Nat)]) -> Option<Component> {

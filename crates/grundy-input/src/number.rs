@@ -60,6 +60,15 @@ pub(crate) fn refuse_digit_group(word: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a spreadsheet's failed cell, which would pass for a comment.
+pub(crate) fn refuse_error_cell(text: &str) -> Result<()> {
+    let cells = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    match cells.into_iter().find(|cell| text.starts_with(cell)) {
+        Some(cell) => Err(Error::input(format!("`{cell}` is a spreadsheet's error, not a value"))),
+        None => Ok(()),
+    }
+}
+
 type Why = &'static str;
 const TOO_LONG: Why = "is over the limit of 10 million digits";
 const NO_NUMBER: Why = "is not a number";
@@ -128,7 +137,8 @@ fn literal(text: &str) -> Result<Nat, Why> {
     if exponent.starts_with('-') {
         return Err(FRACTION);
     }
-    if !decimals.is_empty() && text.contains("E+") {
+    let shows_all = exponent.parse().is_ok_and(|places: usize| places <= decimals.len());
+    if !decimals.is_empty() && text.contains("E+") && !shows_all {
         return Err("looks rounded by a spreadsheet; save all its digits");
     }
     if decimals.len() == 3 && mantissa == text && decimals == "000" {
@@ -166,6 +176,7 @@ mod tests {
             ("1e18", "1000000000000000000"),
             ("2.5e3", "2500"),
             ("1E+3", "1000"),
+            ("1.200E+03", "1200"),
             ("10**20+7", "100000000000000000007"),
             ("2^61-1", "2305843009213693951"),
             ("2*10^3-1e1", "1990"),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use grundy_core::{Budget, Error, Result, abridged};
 
 use crate::digits::{self, LEAD};
-use crate::number::refuse_digit_group;
+use crate::number::{refuse_digit_group, refuse_error_cell};
 use crate::{TextReader, plain};
 
 /// The pieces of a position. Spaces, commas, semicolons and `#` comments only separate them.
@@ -88,6 +88,11 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The budget that the scanning runs under.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     /// The line of the last token.
     pub fn line(&self) -> usize {
         self.token_line.max(1)
@@ -124,7 +129,10 @@ impl<'a> Scanner<'a> {
                     return Ok(Token::Line);
                 }
                 _ if in_comment || byte == b'#' || is_separator(byte) => {
-                    in_comment |= byte == b'#';
+                    if byte == b'#' && !std::mem::replace(&mut in_comment, true) {
+                        refuse_error_cell(&self.text[self.at..])
+                            .inspect_err(|_| self.token_line = self.line)?;
+                    }
                     self.at += 1;
                     continue;
                 }

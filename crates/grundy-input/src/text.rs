@@ -155,6 +155,7 @@ fn detect(bytes: &[u8], started: bool, last: bool) -> Detected {
         let head = &bytes[..bytes.len().min(512)];
         let zeros = |from: usize| head.iter().skip(from).step_by(2).filter(|&&b| b == 0).count();
         match (zeros(0), zeros(1)) {
+            (even, odd) if 8 * (even + odd) < head.len() => {}
             (even, odd) if odd > 4 * even => return Detected::As(UTF_16LE),
             (even, odd) if even > 4 * odd => return Detected::As(UTF_16BE),
             _ => {}
@@ -193,8 +194,16 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let mut result = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
+        let digits_after =
+            || text[at + c.len_utf8()..].bytes().take_while(u8::is_ascii_digit).count();
         match c {
+            // These spaces group thousands in many countries, so they are as doubtful as a comma.
+            '\u{A0}' | '\u{2009}' | '\u{202F}'
+                if result.ends_with(|c: char| c.is_ascii_digit()) && digits_after() == 3 =>
+            {
+                result.push(',')
+            }
             '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' => {}
             '→' => result.push_str("->"),
             _ => result.push(plain_char(c).unwrap_or(c)),
@@ -245,5 +254,7 @@ mod tests {
         let error = read(&b"1\n2\n\xff\xff\n"[..]).unwrap_err();
         assert_eq!(error.to_string(), "f:3: this is not UTF-8, UTF-16 or GBK text");
         assert!(read(&b"PK\x03\x04\0\0\0\0"[..]).unwrap_err().to_string().contains("binary"));
+        let error = read(&b"10 20\n30 40\n50\0 60\n"[..]).unwrap_err();
+        assert_eq!(error.to_string(), "f:3: this is a binary file, not text");
     }
 }

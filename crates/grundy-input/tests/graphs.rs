@@ -35,8 +35,9 @@ fn one_graph_in_every_format() {
         "a;b;\nb;c;\n;;\nd;;",
         "\"a\",\"b\"\n\"b\",\"c\"\n\"d\",\"\"",
         "from,to\na,b\nb,c\nd,",
-        "My graph, 2026\n\nWeight,Target,Source\n1,b,a\n2.5,c,b\n0,,d",
+        "My graph of 2026\n\nWeight,Target,Source\n1,b,a\n2.5,c,b\n0,,d",
         "起点,终点\na,b\nb,c\nd",
+        "a b\nb\tc\nd",
         "digraph { a -> b -> c; d }",
         "/* x */ strict DiGraph \"g\" {\n rankdir=LR; node [shape=box]\n a:n -> \"b\" [label=\"->]\"];\n subgraph s { b -> c } // c\n d [label=<<b>d</b>>] }",
     ] {
@@ -49,6 +50,8 @@ fn names_with_spaces_and_marks() {
     let (graph, _) = read("New York,Boston\n\"Lone, \"\"x\"\"\"\nC#,Boston");
     assert_eq!(graph, "New York,Boston,Lone, \"x\",C# | New York>Boston,C#>Boston");
     assert_eq!(read("digraph { {a b} -> {c d} }").0, "a,b,c,d | a>c,a>d,b>c,b>d");
+    assert_eq!(read("digraph { a, b -> c, d }").0, "a,b,c,d | a>c,a>d,b>c,b>d");
+    assert_eq!(read("1 2\n2.0 3"), ("1,2,2.0,3 | 1>2,2.0>3".into(), 1));
 }
 
 #[test]
@@ -73,6 +76,13 @@ fn headers_are_told_from_arcs() {
         ("A fine graph\na,b", None, "a,b | a>b", 1),
         ("x,y\na,b", Some(true), "a,b | a>b", 0),
         ("source target\ntarget x", None, "source,target,x | source>target,target>x", 1),
+        ("a c\nstart end\na b", None, "a,c,start,end,b | a>c,start>end,a>b", 1),
+        ("start,a\nstart,end", None, "start,a,end | start>a,start>end", 1),
+        ("Mine, 2026\nfrom,to\na,b", None, "a,b | a>b", 1),
+        ("3 2\n01 02\n02 03", Some(true), "1,2,3 | 1>2,2>3", 0),
+        ("3 2\n1 2\n2 4", None, "3,2,1,4 | 3>2,1>2,2>4", 1),
+        ("2 3\n1 2\n1 2\n1 2", None, "1,2 | 1>2,1>2,1>2", 1),
+        ("a b\nc\td", Some(false), "a,b,c,d | a>b,c>d", 0),
         ("u -> v\n1 -> 2", None, "u,v,1,2 | u>v,1>2", 0),
     ] {
         assert_eq!(read_with(text, header).unwrap(), (graph.into(), notes), "{text:?}");
@@ -86,6 +96,12 @@ fn faults_name_their_line() {
         ("", "g: the graph has no nodes"),
         ("1 2\n2 3 7", "g:2: `2 3 7` has 3 fields"),
         ("a,b\nNew York\n", "g:2: `New York` could be"),
+        ("from,to\na,b,c", "g:2: `a b c` has more fields"),
+        ("a,b\n,c", "g:2: `c` has nothing in the source"),
+        ("a,b\nb,#N/A", "g:2: `#N/A` is a spreadsheet's"),
+        ("a <-> b", "g:1: `a <` is unlikely"),
+        ("a: b", "g:1: `a:` is unlikely"),
+        ("```\na b\n```", "g:1: ````` is unlikely"),
         ("a b\n\nc ->\n", "g:3: an arrow needs"),
         ("a b\n\"c d\n", "g:2: a `\"` is not closed"),
         ("digraph {\n a -> ;\n}", "g:2: expected a node"),

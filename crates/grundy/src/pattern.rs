@@ -101,7 +101,10 @@ impl Listing {
         let small = |number: &Nat| u64::try_from(number).unwrap_or(u64::MAX);
         let range = Range::Between([Nat::ZERO, length - 1u8].map(Component::heap));
         let mut terms = Vec::new();
-        fill(planner, &range, measure, |entry| terms.push(small(&entry)))?;
+        fill(planner, &range, measure, |entry| {
+            terms.push(small(&entry));
+            Ok(())
+        })?;
 
         let saltus = if measure == Measure::Value { small(&values.saltus) } else { 0 };
         let known = small(&values.period) as usize;

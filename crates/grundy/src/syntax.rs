@@ -142,6 +142,7 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     fn numbers(&mut self, mut entries: Vec<Nat>) -> Result<Arg> {
         while let Token::Word(word) | Token::Quoted(word) = self.scanner.peek()?.clone() {
+            self.scanner.budget().grow(&mut entries, 1)?;
             entries.push(self.number(&word)?);
             self.scanner.take()?;
         }

@@ -130,7 +130,12 @@ impl Session {
         self.budget.grow(&mut cells, count)?;
         fill(&mut planner, &range, measure, |cell| {
             cells.push(u32::try_from(&cell).unwrap_or(LARGE));
-            large.extend((cells.last() == Some(&LARGE)).then_some(cell));
+            if cells.last() == Some(&LARGE) {
+                self.budget.reserve(size_of_val(cell.as_words()))?;
+                self.budget.grow(&mut large, 1)?;
+                large.push(cell);
+            }
+            Ok(())
         })?;
         let grounds = planner.grounds.clone();
         Ok(Table { rules: planner.into_rules(0), range, measure, cells, large, grounds })
@@ -156,6 +161,7 @@ impl Session {
                 (max, first) = (cell, count);
             }
             count += 1;
+            Ok(())
         })?;
         let argmax = planner.rules(0).show(&range.nth(first));
         Ok(Summary { measure, count, max, argmax, zeros, sum, grounds: planner.grounds })
@@ -167,7 +173,7 @@ pub(crate) fn fill(
     planner: &mut Planner,
     range: &Range,
     measure: Measure,
-    mut receive: impl FnMut(Nat),
+    mut receive: impl FnMut(Nat) -> Result<()>,
 ) -> Result<()> {
     let total = usize::try_from(range.count()).ok();
     let entry = |planner: &mut Planner, component| match measure {
@@ -192,7 +198,7 @@ pub(crate) fn fill(
                 planner.budget.report("rows", (start - low) as usize, total);
                 planner.budget.spend(4 * heaps.len())?;
                 planner.heap_values(&mut heaps)?;
-                heaps.into_iter().for_each(|value| receive(value.min(cap).into()));
+                heaps.into_iter().try_for_each(|value| receive(value.min(cap).into()))?;
             }
             return Ok(());
         }
@@ -201,7 +207,7 @@ pub(crate) fn fill(
         if done % 1024 == 0 {
             planner.budget.report("rows", done, total);
         }
-        receive(entry(planner, component)?);
+        receive(entry(planner, component)?)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! graph     = "strict"? ("graph" | "digraph") id? block
 //! block     = "{" statement* "}"
 //! statement = id "=" id | ("graph" | "node" | "edge") attributes | ends (link ends)* attributes
-//! ends      = id (":" id)* | ("subgraph" id?)? block
+//! ends      = id (":" id)* ("," id (":" id)*)* | ("subgraph" id?)? block
 //! ```
 
 use std::borrow::Cow;
@@ -91,11 +91,21 @@ impl Parser<'_, '_, '_> {
 
     fn ends(&mut self, first: Token, depth: usize) -> Result<Vec<u32>> {
         match first {
-            Token::Id(name) => {
-                while self.lexer.eat(':')? {
-                    self.lexer.next()?;
+            Token::Id(mut name) => {
+                let mut nodes = Vec::new();
+                loop {
+                    while self.lexer.eat(':')? {
+                        self.lexer.next()?;
+                    }
+                    nodes.push(self.builder.node(&name)?);
+                    if !self.lexer.eat(',')? {
+                        return Ok(nodes);
+                    }
+                    name = match self.lexer.next()? {
+                        Token::Id(name) => name,
+                        other => return Err(unexpected(&other, "a node after `,`")),
+                    };
                 }
-                Ok(vec![self.builder.node(&name)?])
             }
             Token::Keyword("subgraph") => {
                 self.lexer.name_and_brace()?;

@@ -32,14 +32,21 @@ pub(super) struct Header {
     pub last_line: usize,
     /// The nodes that `n m` declares.
     pub nodes: Range<usize>,
-    /// The columns of an arc's ends, where they are named.
-    pub columns: Option<[usize; 2]>,
+    pub columns: Option<Columns>,
+}
+
+/// The columns that a header names.
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    /// Those of an arc's ends.
+    pub ends: [usize; 2],
+    pub last: usize,
 }
 
 /// Finds the header. `forced` says whether there is one, if the user has said.
 pub(super) fn find(text: &str, forced: Option<bool>, builder: &mut Builder) -> Result<Header> {
     let mut rows = Rows::new(text);
-    let mut first_pair = None;
+    let (mut first_pair, mut above) = (None, Vec::new());
     for index in 0..TITLE_ROWS {
         if forced == Some(false) || !rows.advance().unwrap_or(false) {
             break;
@@ -52,12 +59,22 @@ pub(super) fn find(text: &str, forced: Option<bool>, builder: &mut Builder) -> R
             break;
         }
         if let Some(columns) = named_columns(&rows.cells) {
-            if forced.is_none() && recurs(&rows) {
-                note(builder, &rows, "an arc, as its names come up again", "yes");
+            if forced.is_none() && (recurs(&rows) || above.iter().any(recurs)) {
+                note(builder, &rows, "an arc, as the names up to it come up again", "yes");
                 return Ok(Header::default());
             }
-            return Ok(Header { last_line: rows.line, columns: Some(columns), nodes: 0..0 });
+            for title in above.iter().filter(|_| forced.is_none()) {
+                builder.line = title.line;
+                note(builder, title, "a title, not an arc", "no");
+            }
+            let (last_line, width) = (rows.line, rows.cells.last().map_or(0, |cell| cell.column));
+            return Ok(Header {
+                last_line,
+                columns: Some(Columns { ends: columns, last: width }),
+                nodes: 0..0,
+            });
         }
+        above.extend((rows.cells.len() == 2).then(|| rows.clone()));
         if first_pair.is_none() && rows.cells.len() > 1 && looks_like_titles(&rows, forced) {
             first_pair = Some((rows.later(), rows.shown()));
         }
@@ -83,12 +100,15 @@ fn is_linked(rows: &Rows) -> bool {
 fn counts(first: &Rows, forced: Option<bool>, builder: &mut Builder) -> Result<Header> {
     let [n, m] = [0, 1].map(|i| first.cells[i].number().unwrap_or_default());
     let (mut rows, mut count, mut has_zero, mut has_n) = (first.later(), 0, false, false);
+    let mut outside = 0;
     // A faulty row ends the count here, and is reported when the rows are read.
     while rows.advance().unwrap_or(false) {
         builder.budget.spend(32)?;
         for cell in &rows.cells {
             match cell.number().filter(|&node| node <= n) {
                 Some(node) => (has_zero, has_n) = (has_zero || node == 0, has_n || node == n),
+                // One stray node may be a slip under a true header.
+                None if forced.is_none() && outside == 0 => outside += 1,
                 None if forced.is_none() => return Ok(Header::default()),
                 None => {
                     builder.line = rows.line;
@@ -98,6 +118,12 @@ fn counts(first: &Rows, forced: Option<bool>, builder: &mut Builder) -> Result<H
             }
         }
         count += 1;
+    }
+    if outside > 0 {
+        if count == m {
+            note(builder, first, &format!("an arc, as a later node is not within {n}"), "yes");
+        }
+        return Ok(Header::default());
     }
     if count != m {
         if forced.is_some() {
@@ -109,7 +135,7 @@ fn counts(first: &Rows, forced: Option<bool>, builder: &mut Builder) -> Result<H
         }
         return Ok(Header::default());
     }
-    if forced.is_none() && m < n {
+    if forced.is_none() && (m < n || m - n == 1) {
         note(builder, first, &format!("a header for {n} nodes and {m} arcs"), "no");
     }
     let nodes = usize::from(!has_zero)..n.saturating_add(usize::from(!has_zero || has_n));

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use grundy_core::{Budget, Error, MAX_ITEMS, NodeNames, Result};
 
-use crate::{Notes, TextReader, plain};
+use crate::{Note, Notes, TextReader, plain};
 pub use names::Names;
 
 /// What a graph file holds, in the file's order and with any repeats.
@@ -52,6 +52,12 @@ impl GraphFile {
         result.map_err(|error| error.at(builder.place()))?;
         if builder.graph.names.count() == 0 {
             return Err(Error::input("the graph has no nodes").at(reader.name()));
+        }
+        if let Some([name, number]) = builder.graph.names.twins() {
+            let file = builder.file;
+            notes.send(Note::Reading(format!(
+                "{file}: `{name}` and `{number}` are read as different nodes"
+            )));
         }
         Ok(builder.graph)
     }

@@ -48,6 +48,22 @@ impl Names {
         Ok(node)
     }
 
+    /// A name such as `01`, `1.0` or `1,400` whose number is also a name, and that name.
+    pub(super) fn twins(&self) -> Option<[&str; 2]> {
+        let twin = |&node: &u32| {
+            let name = self.name(node as usize);
+            let is_numeral = |c: char| c.is_ascii_digit() || " ,.+E".contains(c);
+            let bare = name.chars().all(is_numeral).then(|| name.replace([' ', ','], ""))?;
+            let number = bare
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.fract() == 0.0 && *number < 1e15)?;
+            let other = self.find(&number.to_string()).filter(|&other| other != node as usize)?;
+            Some([name, self.name(other)])
+        };
+        self.by_hash.iter().filter_map(twin).min()
+    }
+
     fn small_number(&self, name: &str) -> Option<usize> {
         let canonical = name == "0" || !name.starts_with(['0', '+']);
         name.parse().ok().filter(|&number| canonical && number < self.numbers_below)

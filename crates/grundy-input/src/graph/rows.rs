@@ -2,7 +2,12 @@
 
 use std::borrow::Cow;
 
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, abridged};
+
+use crate::number::refuse_error_cell;
+
+/// Bounds the memory that one row takes.
+const MAX_CELLS: usize = 1 << 20;
 
 /// What stands before a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +21,7 @@ pub(super) enum Gap {
     Dashes,
 }
 
+#[derive(Clone)]
 pub(super) struct Cell<'a> {
     pub text: Cow<'a, str>,
     pub column: usize,
@@ -28,9 +34,23 @@ impl Cell<'_> {
     pub fn number(&self) -> Option<usize> {
         self.text.parse().ok()
     }
+
+    /// Refuses the marks of other notations, which would become part of a name.
+    pub fn refuse_marks(&self) -> Result<()> {
+        let advice = match self.text.as_bytes() {
+            _ if self.span.is_none() => return Ok(()),
+            [.., b'<'] => "write an arc for each direction",
+            [.., b':'] => "write one arc a line, not a list of neighbours",
+            [b'`', b'`', b'`', ..] => "remove the Markdown fence",
+            _ => return Ok(()),
+        };
+        let name = abridged(&self.text);
+        Err(Error::input(format!("`{name}` is unlikely to be a node; {advice}, or quote the name")))
+    }
 }
 
 /// A cursor over the lines that hold any cell.
+#[derive(Clone)]
 pub(super) struct Rows<'a> {
     rest: &'a str,
     /// The current row's line, from 1.
@@ -75,7 +95,7 @@ impl<'a> Rows<'a> {
     /// The cells with spaces between, for messages.
     pub fn shown(&self) -> String {
         let texts: Vec<&str> = self.cells.iter().map(|cell| &*cell.text).collect();
-        grundy_core::abridged(texts.join(" "))
+        abridged(texts.join(" "))
     }
 
     fn split(&mut self, line: &'a str) -> Result<()> {
@@ -87,7 +107,10 @@ impl<'a> Rows<'a> {
                 continue;
             }
             let (text, end, span) = match byte {
-                b'#' => break,
+                b'#' => {
+                    refuse_error_cell(&line[at..])?;
+                    break;
+                }
                 b',' | b';' | b'\t' | b' ' => {
                     at += 1;
                     if byte != b' ' && matches!(gap, Gap::Space | Gap::Delimiter) {
@@ -107,6 +130,9 @@ impl<'a> Rows<'a> {
             };
             if gap == Gap::Space && !self.cells.is_empty() {
                 column += 1;
+            }
+            if self.cells.len() == MAX_CELLS {
+                return Err(Error::input("a row has over 2^20 fields; write one arc a line"));
             }
             self.cells.push(Cell { text, column, gap, span });
             (at, gap) = (end, Gap::Space);

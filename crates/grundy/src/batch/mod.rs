@@ -121,6 +121,7 @@ impl Batch<'_> {
         let mut done = 0;
         while self.at_value()? {
             if just_one && done == 1 {
+                self.scanner.peek()?;
                 let count = self.answered;
                 return Err(Error::input(format!(
                     "the count of cases is {count}, but more input follows"
@@ -136,6 +137,9 @@ impl Batch<'_> {
                 result => result?,
             }
             done += 1;
+        }
+        if just_one && done == 0 {
+            return Err(Error::input("expected the count of cases, but the input is empty"));
         }
         Ok(())
     }
@@ -170,6 +174,7 @@ impl Batch<'_> {
                     let (count, mut entries) = (self.count()?, Vec::new());
                     for done in 0..count.value {
                         self.expect_more(count, done, "numbers")?;
+                        self.session.budget.grow(&mut entries, 1)?;
                         entries.push(self.number()?);
                     }
                     self.assign(target, Arg::List(entries.into()));

@@ -54,7 +54,7 @@ fn judges_layouts() {
         ("nim", "_ n n", "7 1 1  8 1 2", "PN"),
         ("drawers", "cases", "2\n4\n1 0 1 5000\n3\n0 0 1", "NP"),
         ("fibonacci", "lines", "2\n13\n10000\nheap(13,13)", "PPNN"),
-        ("nim", "cases", "", ""),
+        ("nim", "counted", "", ""),
     ] {
         assert_eq!(run(game, None, form, input).unwrap(), expected, "{game} {form}");
     }
@@ -76,6 +76,9 @@ fn faults_name_their_line() {
             "in:3: the count on line 1 is 3, but the input ends after 2 cases",
         ),
         ("nim", "cases", "1\n1 1\n1 1\n", "in:3: the count of cases is 1, but more input follows"),
+        ("nim", "cases", "", "in:1: expected the count of cases"),
+        ("nim", "lines", "1\n2,#REF!,3", "in:2: `#REF!` is a spreadsheet's error"),
+        ("nim", "lines", "1\u{202F}234", "in:1: `1,234` is ambiguous"),
         ("nim", "counted", "1 (1 2)", "in:1: the count on line 1 is 1, but 2 components follow"),
         ("nim", "counted", "10^9", "in:1: a count is over the limit"),
         ("nim", "lines", "1 2\n3 x\n", "in:2: `x` is not a number"),
