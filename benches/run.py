@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from harness import GRUNDY, Run, alone, build, check, cpp, crate, made, paired, run
+from harness import GRUNDY, Command, Run, alone, build, check, cpp, crate, made, paired, run
 
 
 def heaps() -> None:
@@ -91,9 +91,42 @@ def graphs() -> None:
             alone(f"graph, {shape.__name__}, {arcs:.0e} arcs", [GRUNDY, *command], each)
 
 
+def rules() -> None:
+    def summary(game: str, spans: str) -> Command:
+        return [GRUNDY, "table", game, spans, "--summary", "--json", "--threads", "1"]
+
+    def totals(output: str) -> list[str]:
+        return [json.loads(output)[key] for key in ("max", "zeros", "sum")]
+
+    tables = cpp("tables")
+    for game, last, sides in [
+        ("squares", 10**6, 1),
+        ("coprime", 6000, 1),
+        ("wythoff", 800, 2),
+        ("cutting", 800, 2),
+        ("half", 10**5, 1),
+    ]:
+        spans = ",".join([f"0..{last}"] * sides)
+        paired(
+            f"{game}.game, {spans}, against C++",
+            summary(f"games/{game}.game", spans),
+            [tables, game, str(last)],
+            lambda ours, theirs: totals(ours) == theirs.split(),
+        )
+    paired(
+        "officers.game to 3*10^5, against 0.6",
+        summary("games/officers.game", "0..300000"),
+        summary("0.6", "0..300000"),
+    )
+    for last in (10**6, 10**7):
+        alone(f"half.game to {last:.0e}", summary("games/half.game", f"0..{last}"))
+    for game, position in [("lasker", "20"), ("chomp", "[4,4,4]"), ("kayles", "20")]:
+        alone(f"solve {game}.game {position}", [GRUNDY, "solve", f"games/{game}.game", position])
+
+
 def main() -> None:
     # Graphs go first: a child's peak memory is never reported below this process's own.
-    groups = {group.__name__: group for group in (graphs, batch, big, heaps)}
+    groups = {group.__name__: group for group in (graphs, batch, big, heaps, rules)}
     names = sys.argv[1:] or list(groups)
     check(set(names) <= set(groups), f"the groups are {', '.join(groups)}")
     build()

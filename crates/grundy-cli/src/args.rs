@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use grundy::{Convention, Error, Result, Session, Source};
+use grundy::{Convention, Error, Evaluator, Result, Session, Source};
 
 use crate::commands::{batch, games, pattern, solve, table};
 use crate::terminal::Terminal;
@@ -37,6 +37,15 @@ pub struct Common {
     /// normal, misere, anti-sg or every [default: the game's own]
     #[arg(long, value_name = "CONVENTION")]
     play: Option<Convention>,
+    /// In place of GAME, the lines of a game of heaps: 'move heap(n - k*k) for k in 1..isqrt(n)'
+    #[arg(long, value_name = "TEXT")]
+    rule: Option<String>,
+    /// Say which methods ran for a rule file, and how many moves were skipped
+    #[arg(long, short)]
+    verbose: bool,
+    /// Evaluate rule files by the interpreter alone, with no native code and no kernels
+    #[arg(long)]
+    interpret: bool,
     /// Give a parameter of the game a value
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
@@ -67,7 +76,10 @@ impl Common {
         session.set.clone_from(&self.set);
         session.targets.clone_from(&self.target);
         session.header = self.header;
-        session.notes = terminal.notes();
+        session.notes = terminal.notes(self.verbose);
+        if self.interpret {
+            session.evaluator = Evaluator::Interpreter;
+        }
         session.budget = terminal.watch(session.budget);
         if let Some(limit) = self.time.or(default_time) {
             session.budget = session.budget.with_time(limit);
@@ -80,9 +92,10 @@ impl Common {
 
     /// The game that `words` start with, and the words after it.
     pub fn game<'a>(&self, words: &'a [String]) -> Result<(Source, &'a [String])> {
-        match words {
-            [name, rest @ ..] => Ok((name.as_str().into(), rest)),
-            [] => Err(Error::input("name a game; `grundy games` lists them")),
+        match (&self.rule, words) {
+            (Some(text), _) => Ok((Source::Text(text.clone()), words)),
+            (None, [name, rest @ ..]) => Ok((name.as_str().into(), rest)),
+            (None, []) => Err(Error::input("name a game; `grundy games` lists them")),
         }
     }
 }

@@ -52,12 +52,13 @@ impl Terminal {
         })
     }
 
-    pub fn notes(&self) -> Notes {
+    pub fn notes(&self, verbose: bool) -> Notes {
         let terminal = self.clone();
-        Notes::to(move |note| {
-            if let Note::Reading(text) = note {
-                terminal.say("note", &text);
-            }
+        Notes::to(move |note| match note {
+            Note::Reading(text) => terminal.say("note", &text),
+            Note::Warning(text) => terminal.say("warning", &text),
+            Note::Detail(text) if verbose => terminal.say("note", &text),
+            _ => {}
         })
     }
 

@@ -79,12 +79,14 @@ impl fmt::Display for Form {
 pub struct Component {
     form: usize,
     args: SmallVec<[Arg; 2]>,
+    /// `None` for one copy.
+    copies: Option<Box<Nat>>,
 }
 
 impl Component {
     /// A component of the ruleset's `form`-th form, whose types the arguments must have.
     pub fn new(form: usize, args: impl IntoIterator<Item = Arg>) -> Self {
-        Self { form, args: args.into_iter().collect() }
+        Self { form, args: args.into_iter().collect(), copies: None }
     }
 
     /// A component of the first form, with one number.
@@ -95,6 +97,28 @@ impl Component {
     /// A component of the first form, with two numbers.
     pub fn pair(a: impl Into<Nat>, b: impl Into<Nat>) -> Self {
         Self::new(0, [Arg::Number(a.into()), Arg::Number(b.into())])
+    }
+
+    /// A sum of this many copies of it, in constant space. A move may leave one, but a ruleset is
+    /// never asked about one.
+    #[must_use]
+    pub fn times(self, copies: &Nat) -> Self {
+        let copies = self.copies() * copies;
+        Self { copies: (!copies.is_one()).then(|| copies.into()), ..self }
+    }
+
+    /// How many copies it stands for.
+    pub fn copies(&self) -> &Nat {
+        static ONE: Nat = Nat::ONE;
+        self.copies.as_deref().unwrap_or(&ONE)
+    }
+
+    /// One of those copies.
+    pub fn single(&self) -> Cow<'_, Self> {
+        match self.copies {
+            None => Cow::Borrowed(self),
+            Some(_) => Cow::Owned(Self::new(self.form, self.args.iter().cloned())),
+        }
     }
 
     /// The index of its form.
@@ -147,11 +171,16 @@ impl Component {
 
     /// The component as a person types it: bare in the first form, else as `name(args)`.
     pub fn show(&self, forms: &[Form]) -> String {
-        let args = Commas(&self.args);
-        if self.form == 0 && !self.args.is_empty() {
-            args.to_string()
-        } else {
-            format!("{}({args})", forms[self.form].name)
+        self.show_with(forms, Arg::to_string)
+    }
+
+    /// The same, with arguments written by `write`.
+    pub fn show_with(&self, forms: &[Form], write: impl Fn(&Arg) -> String) -> String {
+        let args = self.args.iter().map(write).collect::<Vec<_>>().join(",");
+        match (&self.copies, &forms[self.form].name) {
+            (Some(copies), name) => format!("{copies}*{name}({args})"),
+            _ if self.form == 0 && !self.args.is_empty() => args,
+            (None, name) => format!("{name}({args})"),
         }
     }
 }

@@ -34,12 +34,13 @@ struct Details {
     kind: ErrorKind,
     place: Option<String>,
     message: String,
+    excerpt: Option<String>,
 }
 
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, place: None, message: message.into() }))
+        Self(Box::new(Details { kind, place: None, message: message.into(), excerpt: None }))
     }
 
     /// Bad input.
@@ -76,6 +77,13 @@ impl Error {
         self
     }
 
+    /// Adds lines to print under the message, unless there are some already.
+    #[must_use]
+    pub fn showing(mut self, excerpt: String) -> Self {
+        self.0.excerpt.get_or_insert(excerpt);
+        self
+    }
+
     /// Adds a clause: how far the work got, or what to try.
     #[must_use]
     pub fn and(mut self, clause: impl Display) -> Self {
@@ -99,7 +107,8 @@ impl Display for Error {
         if let Some(place) = &self.0.place {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&self.0.message)
+        f.write_str(&self.0.message)?;
+        self.0.excerpt.iter().try_for_each(|excerpt| write!(f, "\n{excerpt}"))
     }
 }
 

@@ -22,7 +22,7 @@ pub use convention::{Convention, Winner, best_step};
 pub use error::{Error, ErrorKind, Result, abridged};
 pub use evidence::{Basis, Evidence, Known};
 pub use game::{Game, Options};
-pub use mex::{Mex, RunningMex, mex};
+pub use mex::{Mex, MexSet, RunningMex, mex};
 pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need};
 pub use nimber::{Int, Nat, Nimber};
 pub use ruleset::{

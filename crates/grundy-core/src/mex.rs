@@ -34,28 +34,23 @@ impl Mex {
     }
 }
 
-/// A multiset whose mex is kept up to date as values come and go.
+/// A set whose mex is kept up to date as values come and go.
 #[derive(Clone, Debug, Default)]
-pub struct RunningMex {
-    counts: Vec<u32>,
+pub struct MexSet {
     /// A tree of bits, leaves first. A leaf is set if its value is present, and any other bit if
     /// the word below it is full. Six levels cover every 32-bit value.
     full: [Vec<u64>; 6],
 }
 
-impl RunningMex {
-    /// Adds one copy of a value.
+impl MexSet {
+    /// Adds a value.
     #[inline]
     pub fn insert(&mut self, value: u32) {
         let mut index = value as usize;
-        if index >= self.counts.len() {
-            self.counts.resize(index + 1, 0);
-            for (level, words) in self.full.iter_mut().enumerate() {
-                words.resize((u64::from(value) >> (6 * level + 6)) as usize + 1, 0);
-            }
-        }
-        self.counts[index] += 1;
         for words in &mut self.full {
+            if index / 64 >= words.len() {
+                words.resize(index / 64 + 1, 0);
+            }
             let word = &mut words[index / 64];
             *word |= 1 << (index % 64);
             if *word != u64::MAX {
@@ -65,14 +60,10 @@ impl RunningMex {
         }
     }
 
-    /// Removes one copy of a value that is present.
+    /// Removes a value that is present.
     #[inline]
     pub fn remove(&mut self, value: u32) {
         let mut index = value as usize;
-        self.counts[index] -= 1;
-        if self.counts[index] > 0 {
-            return;
-        }
         for words in &mut self.full {
             let word = &mut words[index / 64];
             let was_full = *word == u64::MAX;
@@ -84,6 +75,12 @@ impl RunningMex {
         }
     }
 
+    /// A bit for each of the 64 values from `64 * index`, set if it is present.
+    #[inline]
+    pub fn word(&self, index: usize) -> u64 {
+        self.full[0].get(index).copied().unwrap_or(0)
+    }
+
     /// The least value that is absent.
     #[inline]
     pub fn mex(&self) -> u32 {
@@ -92,6 +89,40 @@ impl RunningMex {
         };
         let height = self.full.iter().take_while(|words| words.first() == Some(&u64::MAX)).count();
         self.full[..=height].iter().rev().fold(0, |index, words| first_gap(words, index)) as u32
+    }
+}
+
+/// A multiset whose mex is kept up to date as values come and go.
+#[derive(Clone, Debug, Default)]
+pub struct RunningMex {
+    counts: Vec<u32>,
+    present: MexSet,
+}
+
+impl RunningMex {
+    /// Adds one copy of a value.
+    #[inline]
+    pub fn insert(&mut self, value: u32) {
+        if value as usize >= self.counts.len() {
+            self.counts.resize(value as usize + 1, 0);
+        }
+        self.counts[value as usize] += 1;
+        self.present.insert(value);
+    }
+
+    /// Removes one copy of a value that is present.
+    #[inline]
+    pub fn remove(&mut self, value: u32) {
+        self.counts[value as usize] -= 1;
+        if self.counts[value as usize] == 0 {
+            self.present.remove(value);
+        }
+    }
+
+    /// The values of which there is a copy.
+    #[inline]
+    pub fn present(&self) -> &MexSet {
+        &self.present
     }
 }
 
@@ -108,7 +139,7 @@ mod tests {
             values.iter().for_each(|&value| running.insert(value));
             for _ in 0..300 {
                 let expected = mex(values.iter().map(|&value| value as usize)) as u32;
-                assert_eq!(running.mex(), expected);
+                assert_eq!(running.present().mex(), expected);
                 if rng.u8(..5) < 2 && !values.is_empty() {
                     running.remove(values.swap_remove(rng.usize(..values.len())));
                 } else {

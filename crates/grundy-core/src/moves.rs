@@ -129,10 +129,28 @@ impl<'a> Moves<'a> {
         list: impl FnOnce(&mut Moves) -> Flow,
         mut keep: impl FnMut(&[Component]) -> Result<bool>,
     ) -> Flow {
-        let budget = self.budget;
-        let mut receive =
-            |with: Labels, to: &[Component]| if keep(to)? { self.push(with, to) } else { Ok(()) };
-        list(&mut Moves { budget, need: Need::Some, omitted: Nat::ZERO, receive: &mut receive })
+        self.relay(
+            false,
+            list,
+            |moves, with, to| if keep(to)? { moves.push(with, to) } else { Ok(()) },
+        )
+    }
+
+    /// Lets `receive` add a move in place of each of `list`. If it does so `one_for_one`, and keeps
+    /// the extremes of the labels at the ends, then `list` may omit moves.
+    pub fn relay(
+        &mut self,
+        one_for_one: bool,
+        list: impl FnOnce(&mut Moves) -> Flow,
+        mut receive: impl FnMut(&mut Self, Labels, &[Component]) -> Flow,
+    ) -> Flow {
+        let (budget, need) = (self.budget, if one_for_one { self.need } else { Need::Some });
+        let mut receive = |with: Labels, to: &[Component]| receive(self, with, to);
+        let mut inner = Moves { budget, need, omitted: Nat::ZERO, receive: &mut receive };
+        let flow = list(&mut inner);
+        let omitted = inner.omitted;
+        self.omitted += omitted;
+        flow
     }
 
     /// Offers to leave out `count` moves whose labels lie between those of listed ones.

@@ -1,3 +1,4 @@
+use crate::ops::BitTest;
 use crate::{
     Basis, Budget, Component, Convention, Error, Flow, Form, Known, Move, Moves, Nat, Result,
 };
@@ -22,6 +23,17 @@ pub trait Ruleset: Send {
     /// The names of the nodes, if components are nodes of a graph.
     fn nodes(&self) -> Option<&dyn NodeNames> {
         None
+    }
+
+    /// The characters that the rules speak of. Lists of them are printed as strings.
+    fn alphabet(&self) -> &str {
+        ""
+    }
+
+    /// Whether the mover can end the whole game at `piece`, as the winner. Such a piece has no
+    /// value, and a move to one is no option. [`Nature::wins_at_once`] must say that there are any.
+    fn wins_at_once(&self, piece: &Component, budget: &Budget) -> Result<bool> {
+        Ok(false)
     }
 
     /// The independent games that `whole` stands for, each with its number of copies, or `None` if
@@ -59,9 +71,20 @@ pub trait Ruleset: Send {
         Ok(None)
     }
 
-    /// Replaces each heap size by its value, for a game of single heaps; no preparing is needed.
-    /// With `None` the sizes are untouched.
-    fn heap_values(&mut self, heaps: &mut [u64], budget: &Budget) -> Result<Option<Basis>> {
+    /// The misère Grundy value of a piece that stands alone.
+    fn misere_value(&self, piece: &Component, budget: &Budget) -> Result<Known<Nat>> {
+        Ok(None)
+    }
+
+    /// Replaces each number by the value of `like` with that as its last argument: for a game of
+    /// single heaps, each size by its value. No preparing is needed. With `None` nothing changes,
+    /// and once a row has values, so must every row of smaller numbers.
+    fn row_values(
+        &mut self,
+        like: &Component,
+        row: &mut [u64],
+        budget: &Budget,
+    ) -> Result<Option<Basis>> {
         Ok(None)
     }
 
@@ -80,6 +103,7 @@ pub trait Ruleset: Send {
     fn moves_to_loss(&self, from: &Component, play: Convention, moves: &mut Moves) -> Flow {
         let budget = moves.budget();
         let keep = |to: &[Component]| match to {
+            [] => Ok(play != Convention::Misere),
             [only] => Ok(self.loses(only, play, budget)?.ok_or_else(gap)?.0),
             _ => Err(gap()),
         };
@@ -108,7 +132,13 @@ pub fn walk_to<R: Ruleset + ?Sized>(
     let keep = |to: &[Component]| {
         let mut sum = Nat::ZERO;
         for part in to {
-            sum ^= rules.value(part, budget)?.ok_or_else(gap)?.0;
+            let piece = part.single();
+            if rules.wins_at_once(&piece, budget)? {
+                return Ok(false);
+            }
+            if part.copies().bit(0) {
+                sum ^= rules.value(&piece, budget)?.ok_or_else(gap)?.0;
+            }
         }
         Ok(values.contains(&sum))
     };
@@ -129,9 +159,14 @@ pub struct Nature {
     pub never_splits: bool,
     /// How misère play relates to normal play.
     pub tameness: Tameness,
+    /// Some pieces [end the game](Ruleset::wins_at_once), which only normal play allows.
+    pub wins_at_once: bool,
 }
 
 impl Nature {
+    /// What a [row](Ruleset::row_values) of such a game holds where the mover wins at once.
+    pub const NO_VALUE: u64 = u64::MAX;
+
     /// The nature of a game, played normally, in which a move may leave several components.
     pub fn splitting(tameness: Tameness) -> Self {
         Self { tameness, ..Self::default() }
@@ -155,6 +190,13 @@ pub enum Tameness {
     Tame(fn(&Component, &Budget) -> Result<bool>),
     /// Tame, and the fickle positions are exactly those of value 0 or 1.
     Pet,
+}
+
+impl Tameness {
+    /// Whether the game is known to be tame.
+    pub fn is_known(self) -> bool {
+        !matches!(self, Self::Unknown)
+    }
 }
 
 /// Lower bounds on the size of a search.

@@ -207,7 +207,12 @@ impl Ruleset for TakeAndBreak {
         Ok(self.sequence.known(piece.number(0)))
     }
 
-    fn heap_values(&mut self, heaps: &mut [u64], budget: &Budget) -> Result<Option<Basis>> {
+    fn row_values(
+        &mut self,
+        _: &Component,
+        heaps: &mut [u64],
+        budget: &Budget,
+    ) -> Result<Option<Basis>> {
         self.sequence.replace_by_values(heaps, budget)
     }
 

@@ -58,7 +58,7 @@ impl Ruleset for Nim {
         BOUTON.gives(piece.number(0).clone())
     }
 
-    fn heap_values(&mut self, _: &mut [u64], _: &Budget) -> Result<Option<Basis>> {
+    fn row_values(&mut self, _: &Component, _: &mut [u64], _: &Budget) -> Result<Option<Basis>> {
         Ok(Some(BOUTON))
     }
 

@@ -68,7 +68,12 @@ impl Ruleset for TakeSpan {
         self.basis().gives(piece.number(0) % self.period() / &self.least)
     }
 
-    fn heap_values(&mut self, heaps: &mut [u64], _: &Budget) -> Result<Option<Basis>> {
+    fn row_values(
+        &mut self,
+        _: &Component,
+        heaps: &mut [u64],
+        _: &Budget,
+    ) -> Result<Option<Basis>> {
         let (Ok(least), Ok(period)) = (u64::try_from(&self.least), u64::try_from(self.period()))
         else {
             return Ok(None);

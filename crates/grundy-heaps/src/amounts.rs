@@ -36,6 +36,14 @@ impl Amounts {
         &self.spans
     }
 
+    /// The amounts, if the spans are too short to gain from sliding along.
+    pub(crate) fn scattered(&self) -> Option<Vec<usize>> {
+        let most = 8 * self.spans.len();
+        let each: Vec<_> =
+            self.spans.iter().flat_map(|&(low, high)| low..=high).take(most).collect();
+        (each.len() < most).then_some(each)
+    }
+
     /// Whether the set has a largest amount.
     pub(crate) fn is_finite(&self) -> bool {
         self.spans.last().is_none_or(|&(_, high)| high < usize::MAX)

@@ -20,6 +20,6 @@ mod sequence;
 
 pub use amounts::Amounts;
 pub use code::Code;
-pub use kernel::{Partitions, Parts};
+pub use kernel::{Gather, Partitions, Parts};
 pub use period::Period;
 pub use sequence::{HeapRules, Sequence};

@@ -1,7 +1,7 @@
 use grundy_core::ops::DivRem;
 use grundy_core::{Basis, Budget, Error, ErrorKind, Known, Nat, Periodicity, Result};
 
-use crate::kernel::{Kernel, Sliding, TakeAndBreak};
+use crate::kernel::{Gather, Kernel, Sliding, TakeAndBreak};
 use crate::period::Window;
 use crate::{Amounts, Code, Period};
 
@@ -46,7 +46,10 @@ impl Sequence {
                     largest if amounts.is_finite() => Window::Subtraction { largest },
                     largest => Window::AllBut { largest },
                 };
-                (Box::new(Sliding::new(amounts)), Some(window))
+                match amounts.scattered() {
+                    Some(each) => (Box::new(Gather::of(each)), Some(window)),
+                    None => (Box::new(Sliding::new(amounts)), Some(window)),
+                }
             }
         };
         Self { kernel, window, values: Vec::new(), period: None, next_look: 16 }

@@ -6,6 +6,10 @@ use std::sync::Arc;
 pub enum Note {
     /// How an input that could be read in two ways was read.
     Reading(String),
+    /// Something in a rule file that is allowed, but is likely a slip.
+    Warning(String),
+    /// Which method ran, and what it met on the way.
+    Detail(String),
 }
 
 /// Where notes go. By default they are dropped.

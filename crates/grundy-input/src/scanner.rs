@@ -15,7 +15,7 @@ pub enum Token {
     Word(String),
     /// Text that stood in double quotes.
     Quoted(String),
-    /// A name with the `(` that follows it.
+    /// A name, or a count of copies such as `3*name`, with the `(` that follows it.
     Call(String),
     /// `(` or `[`, holding the bracket that will close it.
     Open(char),
@@ -228,7 +228,8 @@ impl<'a> Scanner<'a> {
                 refuse_digit_group(word)?;
             }
         }
-        let call = rest[word.len()..].starts_with('(') && !word.starts_with(char::is_numeric);
+        let name = word.rsplit('*').next().unwrap_or(word);
+        let call = rest[word.len()..].starts_with('(') && !name.starts_with(char::is_numeric);
         self.at += word.len() + usize::from(call);
         Ok(if call { Token::Call(word.into()) } else { Token::Word(word.into()) })
     }

@@ -13,7 +13,19 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 //!
-//! # A game of your own
+//! # A game in the rule language
+//!
+//! ```
+//! use grundy::{Measure, Session, Source};
+//!
+//! let session = Session::default();
+//! let rules = session.load(Source::Text("move heap(n - take) for take in 1..n / 2".into()))?;
+//! let table = session.table(rules, &["0..7"], Measure::Value)?;
+//! assert_eq!(table.cells().map(|cell| cell.to_string()).collect::<String>(), "00102130");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! # A game of your own, in Rust
 //!
 //! List the options of a position; an option is a sum of positions. The [`Solver`] then has values,
 //! winners and winning moves for any sum, under all four conventions.
@@ -97,3 +109,4 @@ pub use grundy_core::{
 };
 pub use grundy_games::{CATALOGUE, Entry, Parameter};
 pub use grundy_input::{Note, Notes, TextReader, parse_number};
+pub use grundy_rules::Evaluator;

@@ -102,7 +102,7 @@ impl Listing {
         let range = Range::Between([Nat::ZERO, length - 1u8].map(Component::heap));
         let mut terms = Vec::new();
         fill(planner, &range, measure, |entry| {
-            terms.push(small(&entry));
+            terms.extend(entry.as_ref().map(small));
             Ok(())
         })?;
 

@@ -22,9 +22,10 @@ impl Position {
         words: &[impl AsRef<str>],
         session: &Session,
     ) -> Result<()> {
-        let text = join(words, &rules);
-        if text.trim().is_empty() {
-            let (name, form) = (rules.name(), &rules.forms[0]);
+        let (mut text, name, form) = (join(words, &rules), rules.name(), &rules.forms[0]);
+        if text.trim().is_empty() && form.args.is_empty() {
+            text = form.to_string();
+        } else if text.trim().is_empty() {
             return Err(Error::input(format!("`{name}` needs a position: one {form} or more")));
         }
         self.scan(rules, Scanner::of(&text, &session.budget), session)

@@ -1,8 +1,12 @@
 //! From the name of a game to its rules.
 
-use grundy_core::{Component, Error, Form, Nature, Result, Ruleset, abridged};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use grundy_core::{Arg, Component, Error, Form, Nature, Result, Ruleset, abridged};
 use grundy_games::{CATALOGUE, Entry, Setup};
-use grundy_input::{did_you_mean, parse_number, plain, quoted};
+use grundy_input::{TextReader, did_you_mean, parse_number, plain, quoted};
+use grundy_rules::{MAX_BYTES, RuleFile};
 
 use crate::Session;
 
@@ -10,8 +14,13 @@ use crate::Session;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A catalogue name with any parameter, such as `bash:3`, or a code such as `0.77`.
+    /// A catalogue name with any parameter, such as `bash:3`; a code such as `0.77`; or a path
+    /// that ends in `.game`.
     Name(String),
+    /// A rule file of any name.
+    File(PathBuf),
+    /// The text of a rule file. If it has no `game` line, it is the body of `game heap(n):`.
+    Text(String),
 }
 
 impl From<&str> for Source {
@@ -23,7 +32,9 @@ impl From<&str> for Source {
 impl Source {
     /// The catalogue's entry for the game, and the value that the name gives its parameter.
     pub fn entry(&self) -> Result<(&'static Entry, Option<String>)> {
-        let Self::Name(name) = self;
+        let Self::Name(name) = self else {
+            return Err(Error::input("the game is not in the catalogue"));
+        };
         // A file's name must stay as it is, so the plain spelling is only the second try.
         let find =
             |name: &str| Entry::find(name).map(|(entry, value)| (entry, value.map(Into::into)));
@@ -31,9 +42,26 @@ impl Source {
     }
 
     /// The names of the parameters that have no value unless one is set.
-    pub(crate) fn open_parameters(&self) -> Result<Vec<String>> {
-        let (entry, given) = self.entry()?;
-        Ok(entry.parameter.iter().filter(|_| given.is_none()).map(|p| p.name.into()).collect())
+    pub(crate) fn open_parameters(&self) -> Vec<String> {
+        let Ok((entry, None)) = self.entry() else { return Vec::new() };
+        entry.parameter.iter().map(|parameter| parameter.name.into()).collect()
+    }
+
+    /// Its text in the rule language, unless it is in the catalogue.
+    fn text(&self, session: &Session) -> Result<Option<grundy_rules::Source>> {
+        let path = match self {
+            Self::Text(text) => return Ok(Some(grundy_rules::Source::body("--rule", text))),
+            Self::Name(name)
+                if name.to_lowercase().ends_with(".game") && Entry::find(name).is_none() =>
+            {
+                Path::new(name)
+            }
+            Self::Name(_) => return Ok(None),
+            Self::File(path) => path,
+        };
+        let mut reader = TextReader::open(path)?;
+        let text = reader.read_all(MAX_BYTES, &session.budget)?;
+        Ok(Some(grundy_rules::Source::file(reader.name(), text)))
     }
 }
 
@@ -43,7 +71,12 @@ fn unknown(name: &str) -> Error {
         _ if parse_number(name).is_ok() => {
             "; a lone `+` starts another game, so write numbers with no spaces, as in 10^9+7".into()
         }
-        _ if std::path::Path::new(name).is_file() => format!("; for a graph write graph:{name}"),
+        _ if Path::new(name).is_file() => {
+            format!("; a rule file's name ends in .game, and for a graph write graph:{name}")
+        }
+        _ if Path::new(&format!("{name}.game")).is_file() => {
+            format!("; did you mean `{name}.game`?")
+        }
         hint if hint.is_empty() => "; `grundy games` lists the games".into(),
         hint => hint,
     };
@@ -59,6 +92,7 @@ pub struct Rules {
     /// All that it was loaded from, or `None` for a ruleset made by the caller.
     pub(crate) identity: Option<Identity>,
     pub(crate) ruleset: Box<dyn Ruleset>,
+    pub(crate) file: Option<Arc<RuleFile>>,
     pub(crate) forms: Vec<Form>,
     pub(crate) nature: Nature,
     pub(crate) parameters: Vec<String>,
@@ -78,6 +112,7 @@ impl Rules {
             name,
             identity: None,
             ruleset,
+            file: None,
             forms,
             nature,
             parameters: Vec::new(),
@@ -95,20 +130,62 @@ impl Rules {
         let node = || usize::try_from(component.number(0)).unwrap_or_default();
         match self.ruleset.nodes() {
             Some(names) => quoted(names.name(node())).into(),
-            None => component.show(&self.forms),
+            None => component.show_with(&self.forms, |arg| {
+                self.as_string(arg).unwrap_or_else(|| arg.to_string())
+            }),
         }
+    }
+
+    /// A list in quotes, if it is printable and has a character that the rules speak of.
+    fn as_string(&self, arg: &Arg) -> Option<String> {
+        let Arg::List(entries) = arg else { return None };
+        let is_plain = |c: &char| {
+            c.is_ascii_graphic() && *c != '"'
+                || c.is_alphabetic() && plain(&c.to_string()).starts_with(*c)
+        };
+        let character = |entry| char::from_u32(u32::try_from(entry).ok()?).filter(is_plain);
+        let text: String = entries.iter().map(character).collect::<Option<_>>()?;
+        text.contains(|c| self.ruleset.alphabet().contains(c)).then(|| format!("\"{text}\""))
     }
 }
 
 impl Session {
     /// Finds a game's rules, reading its file if it has one.
     pub fn load(&self, source: impl Into<Source>) -> Result<Rules> {
-        self.load_with(&source.into(), &self.set)
+        self.load_with(&source.into(), &self.set, None)
     }
 
-    pub(crate) fn load_with(&self, source: &Source, set: &[(String, String)]) -> Result<Rules> {
+    /// The same with other parameters, where a rule `file` may have been read already.
+    pub(crate) fn load_with(
+        &self,
+        source: &Source,
+        set: &[(String, String)],
+        file: Option<Arc<RuleFile>>,
+    ) -> Result<Rules> {
+        let read = |text| RuleFile::read(text, &self.notes, &self.budget);
+        let file = match file {
+            None => source.text(self)?.map(read).transpose()?,
+            known => known,
+        };
+        let rules = match file {
+            Some(file) => {
+                let (program, ruleset) =
+                    (file.program(), file.game(set, self.evaluator, &self.budget)?);
+                let parameters = program.params.iter().map(|param| param.name.clone()).collect();
+                let rules = Rules::boxed(program.source.name.clone(), ruleset);
+                Rules { parameters, file: Some(file), ..rules }
+            }
+            None => self.build(source, set)?,
+        };
+        Ok(Rules {
+            identity: Some((source.clone(), set.to_vec(), self.targets.clone(), self.header)),
+            ..rules
+        })
+    }
+
+    fn build(&self, source: &Source, set: &[(String, String)]) -> Result<Rules> {
         let (entry, given) = source.entry()?;
-        let Source::Name(name) = source;
+        let name = if let Source::Name(name) = source { name } else { entry.name };
         let open = entry.parameter.filter(|_| given.is_none());
         let argument = match (entry.parameter, &given) {
             (None, None) => "",
@@ -133,12 +210,6 @@ impl Session {
         let Self { targets, header, notes, budget, .. } = self;
         let ruleset = entry.build(&Setup { argument, targets, header: *header, notes, budget })?;
         let parameters = open.iter().map(|parameter| parameter.name.into()).collect();
-        let identity = Some((source.clone(), set.to_vec(), targets.clone(), *header));
-        Ok(Rules {
-            identity,
-            parameters,
-            takes_strings: false,
-            ..Rules::boxed(name.clone(), ruleset)
-        })
+        Ok(Rules { parameters, takes_strings: false, ..Rules::boxed(name.into(), ruleset) })
     }
 }

@@ -1,5 +1,6 @@
 use grundy_core::{Budget, Convention, Error, Result, abridged};
 use grundy_input::{Notes, did_you_mean};
+use grundy_rules::Evaluator;
 use itertools::Itertools;
 
 use crate::Rules;
@@ -16,6 +17,8 @@ pub struct Session {
     pub targets: Vec<String>,
     /// Whether an edge list starts with a header; `None` decides by its rows.
     pub header: Option<bool>,
+    /// How rule files are evaluated.
+    pub evaluator: Evaluator,
     /// The limits on all the session's work together.
     pub budget: Budget,
     /// Where notes on the input go.
@@ -39,16 +42,25 @@ impl Session {
             return Err(Error::input("only a graph has target nodes").at("--target"));
         }
         let own = |rules: &Rules| rules.nature.convention;
-        match (self.play, games.iter().tuple_windows().find(|(a, b)| own(a) != own(b))) {
-            (Some(play), _) => Ok(play),
-            (None, None) => Ok(games.first().map(own).unwrap_or_default()),
-            (None, Some((a, b))) => Err(Error::input(format!(
-                "`{}` has {} play and `{}` has {}; choose one for the sum with --play",
-                a.name(),
-                own(a),
-                b.name(),
-                own(b)
-            ))),
+        let play = match (self.play, games.iter().tuple_windows().find(|(a, b)| own(a) != own(b))) {
+            (Some(play), _) => play,
+            (None, None) => games.first().map(own).unwrap_or_default(),
+            (None, Some((a, b))) => {
+                return Err(Error::input(format!(
+                    "`{}` has {} play and `{}` has {}; choose one for the sum with --play",
+                    a.name(),
+                    own(a),
+                    b.name(),
+                    own(b)
+                )));
+            }
+        };
+        match games.iter().find(|rules| rules.nature.wins_at_once && play != Convention::Normal) {
+            Some(rules) => {
+                Err(Error::input(format!("`wins if` belongs to normal play, not {play}"))
+                    .at(rules.name()))
+            }
+            None => Ok(play),
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! sum       = (component | "(" sum ")" | "[" sum "]")*
-//! component = arguments | name "(" arguments ")"
+//! component = arguments | (number "*")? name "(" arguments ")"
 //! argument  = number | node | "[" number* "]" | string | number+ (a last list)
 //! ```
 
@@ -92,8 +92,25 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     fn component(&mut self) -> Result<Component> {
         let forms = &self.rules.forms;
-        let Token::Call(name) = self.scanner.peek()? else { return self.arguments(0) };
-        let Some(form) = forms.iter().position(|form| form.name == *name) else {
+        let call = match self.scanner.peek()? {
+            Token::Call(call) => call,
+            other if forms[0].args.is_empty() => {
+                return Err(Error::input(format!(
+                    "{} takes no arguments, but found {other}",
+                    forms[0]
+                )));
+            }
+            _ => return self.arguments(0),
+        };
+        let (copies, name) =
+            match call.rsplit_once('*').filter(|_| self.rules.ruleset.nodes().is_none()) {
+                Some((copies, name)) => (parse_number(copies)?, name),
+                None => (Nat::ONE, &call[..]),
+            };
+        if copies.is_zero() {
+            return Err(Error::input("the number of copies must be at least 1"));
+        }
+        let Some(form) = forms.iter().position(|form| form.name == name) else {
             let known: Vec<_> = forms.iter().map(Form::to_string).collect();
             let (name, known) = (abridged(name), known.join(" and "));
             return Err(Error::input(format!("there is no `{name}(...)`; the game has {known}")));
@@ -101,7 +118,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.scanner.take()?;
         let component = self.arguments(form)?;
         self.close(')').map_err(|error| error.and(format!("the form is {}", forms[form])))?;
-        Ok(component)
+        Ok(component.times(&copies))
     }
 
     fn arguments(&mut self, index: usize) -> Result<Component> {
@@ -117,7 +134,17 @@ impl<'a, 'b> Parser<'a, 'b> {
             word.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
         };
         let strings = self.rules.takes_strings;
+        let alphabet = self.rules.ruleset.alphabet();
+        let is_ambiguous = |word: &str| {
+            word.len() > 1 && word.chars().all(|c| c.is_ascii_digit() && alphabet.contains(c))
+        };
         match (holds, self.scanner.take()?) {
+            (ArgType::List, Token::Word(word)) if is_ambiguous(&word) => {
+                let word = abridged(word);
+                Err(Error::input(format!(
+                    "`{word}` could be a string or a number; write '\"{word}\"' or [{word}]"
+                )))
+            }
             (ArgType::List, Token::Open(close)) => {
                 let entries = self.numbers(Vec::new())?;
                 self.close(close).map(|()| entries)

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use grundy_core::{ArgType, Convention, Nat, Result, Winner};
+use grundy_core::{Arg, Component, Convention, Nat, Nature, Result, Winner};
 use itertools::Itertools;
 
 use crate::planner::Planner;
@@ -12,6 +12,7 @@ use crate::{Grounds, Rules, Session};
 const CHUNK: u64 = 4096;
 /// The mark of a cell that is stored apart.
 const LARGE: u32 = u32::MAX;
+const NO_VALUE: u32 = LARGE - 1;
 
 /// What is said of each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub enum Cell {
     Value(Nat),
     /// An outcome, printed `N` if the first player wins and `P` if the second does.
     Outcome(Winner),
+    /// The mover wins at once, so there is no value. It is printed `W`.
+    Wins,
 }
 
 impl fmt::Display for Cell {
@@ -46,6 +49,7 @@ impl fmt::Display for Cell {
             Self::Value(value) => value.fmt(f),
             Self::Outcome(Winner::First) => f.write_str("N"),
             Self::Outcome(_) => f.write_str("P"),
+            Self::Wins => f.write_str("W"),
         }
     }
 }
@@ -60,7 +64,7 @@ pub struct Table {
     grounds: Grounds,
 }
 
-/// A table in a few numbers. An outcome counts as 0 for P and 1 for N.
+/// A table in a few numbers. An outcome counts as 0 for P and 1 for N; a win at once is only a row.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
@@ -101,6 +105,7 @@ impl Table {
         let mut large = self.large.iter().cloned();
         self.cells.iter().map(move |&cell| match (self.measure, cell) {
             (Measure::Outcome, _) => Cell::Outcome(Winner::first_if(cell != 0)),
+            (_, NO_VALUE) => Cell::Wins,
             (_, LARGE) => Cell::Value(large.next().unwrap_or_default()),
             _ => Cell::Value(cell.into()),
         })
@@ -129,8 +134,10 @@ impl Session {
         let count = self.budget.room_for(&range.count(), size_of::<u32>(), "rows")?;
         self.budget.grow(&mut cells, count)?;
         fill(&mut planner, &range, measure, |cell| {
-            cells.push(u32::try_from(&cell).unwrap_or(LARGE));
-            if cells.last() == Some(&LARGE) {
+            let small =
+                |cell| u32::try_from(cell).ok().filter(|&small| small < NO_VALUE).unwrap_or(LARGE);
+            cells.push(cell.as_ref().map_or(NO_VALUE, small));
+            if let Some(cell) = cell.filter(|_| cells.last() == Some(&LARGE)) {
                 self.budget.reserve(size_of_val(cell.as_words()))?;
                 self.budget.grow(&mut large, 1)?;
                 large.push(cell);
@@ -152,53 +159,62 @@ impl Session {
         let mut planner = Planner::new(vec![rules], self)?;
         let measure = measure.under(planner.play);
         self.budget.time_for(&(range.count() * 1024u16), "the table")?;
-        let (mut count, mut zeros, mut first) = (0, 0, 0);
+        let (mut count, mut zeros, mut first) = (0, 0, None);
         let (mut max, mut sum) = (Nat::ZERO, Nat::ZERO);
         fill(&mut planner, &range, measure, |cell| {
-            zeros += u64::from(cell.is_zero());
-            sum += &cell;
-            if cell > max {
-                (max, first) = (cell, count);
+            if let Some(cell) = cell {
+                zeros += u64::from(cell.is_zero());
+                sum += &cell;
+                if first.is_none() || cell > max {
+                    (max, first) = (cell, Some(count));
+                }
             }
             count += 1;
             Ok(())
         })?;
-        let argmax = planner.rules(0).show(&range.nth(first));
+        let argmax = planner.rules(0).show(&range.nth(first.unwrap_or(0)));
         Ok(Summary { measure, count, max, argmax, zeros, sum, grounds: planner.grounds })
     }
 }
 
-/// Hands each entry to `receive`, an outcome as 0 or 1.
+/// Hands each entry to `receive`: an outcome as 0 or 1, and no value as `None`.
 pub(crate) fn fill(
     planner: &mut Planner,
     range: &Range,
     measure: Measure,
-    mut receive: impl FnMut(Nat) -> Result<()>,
+    mut receive: impl FnMut(Option<Nat>) -> Result<()>,
 ) -> Result<()> {
     let total = usize::try_from(range.count()).ok();
     let entry = |planner: &mut Planner, component| match measure {
         Measure::Value => planner.number(&[(0, component)]),
         Measure::Outcome => {
-            Ok(u8::from(planner.winner(&[(0, component)])? == Winner::First).into())
+            Ok(Some(u8::from(planner.winner(&[(0, component)])? == Winner::First).into()))
         }
     };
     if let Range::Between([low, high]) = range {
         // The far corner sizes any table once, and is refused at once if it is out of reach.
         entry(planner, high.clone())?;
         if planner.play == Convention::Normal
-            && low.form() == 0
-            && planner.rules(0).forms[0].is_one(ArgType::Number)
-            && let (Ok(low), Ok(high)) =
-                (u64::try_from(low.number(0)), u64::try_from(high.number(0)))
-            && planner.heap_values(&mut [high])?
+            && low.copies().is_one()
+            && let (Some(first), Some(last)) = (last_number(low), last_number(high))
+            && planner.row_values(high, &mut [last])?
         {
-            let cap = if measure == Measure::Outcome { 1 } else { u64::MAX };
-            for start in (low..=high).step_by(CHUNK as usize) {
-                let mut heaps = (start..=high.min(start.saturating_add(CHUNK - 1))).collect_vec();
-                planner.budget.report("rows", (start - low) as usize, total);
-                planner.budget.spend(4 * heaps.len())?;
-                planner.heap_values(&mut heaps)?;
-                heaps.into_iter().try_for_each(|value| receive(value.min(cap).into()))?;
+            let lacks_some = planner.rules(0).nature.wins_at_once;
+            let cell = |value: u64| match measure {
+                Measure::Outcome => Some(value.min(1).into()),
+                _ => (!lacks_some || value != Nature::NO_VALUE).then(|| value.into()),
+            };
+            let mut done = 0;
+            while Nat::from(done) < range.count() {
+                let like = range.nth(done);
+                for start in (first..=last).step_by(CHUNK as usize) {
+                    let mut row = (start..=last.min(start.saturating_add(CHUNK - 1))).collect_vec();
+                    planner.budget.report("rows", done as usize, total);
+                    planner.budget.spend(4 * row.len())?;
+                    planner.row_values(&like, &mut row)?;
+                    done += row.len() as u64;
+                    row.into_iter().try_for_each(|value| receive(cell(value)))?;
+                }
             }
             return Ok(());
         }
@@ -210,4 +226,11 @@ pub(crate) fn fill(
         receive(entry(planner, component)?)?;
     }
     Ok(())
+}
+
+fn last_number(component: &Component) -> Option<u64> {
+    match component.args().last()? {
+        Arg::Number(number) => number.try_into().ok(),
+        _ => None,
+    }
 }

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use grundy::{Error, Measure, Nat, Summary};
+use grundy::{Cell, Error, Measure, Nat, Summary};
 use serde_json::{Value, json};
 
 use crate::args::Common;
@@ -141,6 +141,9 @@ fn write_bfile(table: &grundy::Table, out: &mut Output) -> Outcome {
         )
         .into());
     }
+    if table.cells().any(|cell| cell == Cell::Wins) {
+        return Err(Error::input("a b-file cannot hold a win at once; try --format csv").into());
+    }
     let mut rows = table.positions().zip(table.cells());
     Ok(rows.try_for_each(|(position, cell)| writeln!(out, "{position} {cell}"))?)
 }
@@ -151,7 +154,8 @@ fn write_json(table: &grundy::Table, out: &mut Output) -> io::Result<()> {
     write!(out, r#"{{"schema":{SCHEMA},"evidence":"{evidence}","method":{method},"rows":["#)?;
     for (index, (position, cell)) in table.positions().zip(table.cells()).enumerate() {
         let comma = if index > 0 { "," } else { "" };
-        write!(out, r#"{comma}{{"position":{},"value":"{cell}"}}"#, Value::from(position))?;
+        write!(out, r#"{comma}{{"position":{},"value":"#, Value::from(position))?;
+        if cell == Cell::Wins { write!(out, "null}}") } else { write!(out, r#""{cell}"}}"#) }?;
     }
     writeln!(out, "]}}")
 }

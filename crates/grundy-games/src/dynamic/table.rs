@@ -26,7 +26,7 @@ impl Table {
                 let option = self.at(heap - take, take.saturating_mul(self.factor));
                 options.insert(option);
                 if option == value {
-                    value = options.mex();
+                    value = options.present().mex();
                     rises.push((take as u32, value));
                 }
             }

@@ -140,7 +140,12 @@ impl Ruleset for Split {
         }
     }
 
-    fn heap_values(&mut self, heaps: &mut [u64], _: &Budget) -> Result<Option<Basis>> {
+    fn row_values(
+        &mut self,
+        _: &Component,
+        heaps: &mut [u64],
+        _: &Budget,
+    ) -> Result<Option<Basis>> {
         Ok(match &self.values {
             Values::Formula(lasker) => lasker.swap_all(heaps).then(|| lasker.basis()),
             Values::Table(_) => None,

@@ -1,5 +1,6 @@
 //! Ways to compute the next value of a sequence from those before it.
 
+mod gather;
 mod partitions;
 mod scan;
 mod sliding;
@@ -8,6 +9,7 @@ mod take_and_break;
 
 use grundy_core::{Budget, Result};
 
+pub use gather::Gather;
 pub use partitions::{Partitions, Parts};
 pub(crate) use sliding::Sliding;
 pub(crate) use take_and_break::TakeAndBreak;

@@ -27,6 +27,6 @@ impl Kernel for Sliding {
                 self.options.remove(values[heap - high - 1]);
             }
         }
-        Ok(self.options.mex())
+        Ok(self.options.present().mex())
     }
 }

@@ -42,11 +42,11 @@ impl Session {
             Layout::Template(text) => text,
         });
         // Parameters that the input will give need some value until it does.
-        let mut unread = source.open_parameters()?;
+        let mut unread = source.open_parameters();
         unread.retain(|name| matches!(layout, Layout::Template(_)) && words.contains(name));
         let mut set = self.set.clone();
         set.extend(unread.iter().map(|name| (name.clone(), "2".into())));
-        let mut planner = Planner::new(vec![self.load_with(&source, &set)?], self)?;
+        let mut planner = Planner::new(vec![self.load_with(&source, &set, None)?], self)?;
         let rules = planner.rules(0);
         let items = template::parse(&words, &rules.forms[0], &rules.parameters)?;
         let mut batch = Batch {
@@ -248,7 +248,11 @@ impl Batch<'_> {
     fn answer(&mut self) -> Result<()> {
         self.only_zeros = false;
         if std::mem::take(&mut self.changed) {
-            let rules = self.session.load_with(&self.source, &self.set)?;
+            let rules = self.session.load_with(
+                &self.source,
+                &self.set,
+                self.planner.rules(0).file.clone(),
+            )?;
             let grounds = std::mem::take(&mut self.planner.grounds);
             self.planner = Planner::new(vec![rules], self.session)?;
             (self.planner.grounds, self.streams) = (grounds, self.planner.streams()?);

@@ -5,10 +5,12 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::games::expand;
 use super::{Piece, Planner};
 use crate::position::Term;
 use crate::{Change, Wanted, WinningMove};
+
+/// More copies of a component than this are written as `count*name(...)`.
+const MOST_REPEATED: usize = 1000;
 
 /// A move made in some copies of the `index`-th piece.
 pub(super) struct Made {
@@ -56,24 +58,48 @@ impl<'a> Collector<'a> {
         self.offer_turn(planner, vec![Made { index, copies: Nat::ONE, made }])
     }
 
+    /// Takes the move that ends the game at a piece.
+    pub fn offer_ending(&mut self, planner: &Planner, index: usize) -> Flow {
+        let Piece { term, game, .. } = self.pieces[index];
+        let change = Change {
+            index: term,
+            from: planner.rules(game).show(&self.terms[term].1),
+            to: Vec::new(),
+        };
+        let text = format!("end the game in component {}", term + 1);
+        if self.seen.insert((term, Vec::new())) {
+            self.count += 1u8;
+            if *self.wanted != Wanted::Count
+                && (self.need() != Need::Extremes || self.kept.is_empty())
+            {
+                self.kept.push(WinningMove { text, with: Vec::new(), changes: vec![change] });
+            }
+        }
+        self.count_omitted(Nat::ZERO)
+    }
+
     /// Takes a winning turn, whose moves are in the order of their pieces.
     pub fn offer_turn(&mut self, planner: &Planner, turn: Vec<Made>) -> Flow {
         let parts = turn.iter().flat_map(|Made { index, made, .. }| {
-            made.to.iter().map(|part| (self.pieces[*index].term, part.clone()))
+            made.to.iter().map(|part| {
+                ((self.pieces[*index].term, part.single().into_owned()), part.copies().clone())
+            })
         });
+        let add = |a: (Term, Nat), b: (Term, Nat)| {
+            if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }
+        };
+        let parts =
+            parts.sorted().coalesce(add).map(|((term, part), copies)| (term, part.times(&copies)));
         planner.budget.spend(256 * turn.len())?;
-        if !self
-            .seen
-            .insert((turn.first().map_or(0, |first| first.index), parts.sorted().collect()))
-        {
+        if !self.seen.insert((turn.first().map_or(0, |first| first.index), parts.collect())) {
             return Ok(());
         }
         self.count += 1u8;
         match self.wanted {
             Wanted::Count => {}
-            Wanted::First(_) | Wanted::All => self.kept.push(self.write(planner, turn)?),
+            Wanted::First(_) | Wanted::All => self.kept.push(self.write(planner, turn)),
             Wanted::Least(name) | Wanted::Greatest(name) => {
-                let offered = self.write(planner, turn)?;
+                let offered = self.write(planner, turn);
                 self.labels_seen.extend(offered.with.iter().map(|(name, _)| name.clone()));
                 let better = match (label(&offered, name), self.kept.first()) {
                     (None, _) => false,
@@ -109,7 +135,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn write(&self, planner: &Planner, mut turn: Vec<Made>) -> Result<WinningMove> {
+    fn write(&self, planner: &Planner, mut turn: Vec<Made>) -> WinningMove {
         let mut texts = Vec::new();
         for Made { index, copies, made } in &mut turn {
             let piece = &self.pieces[*index];
@@ -118,29 +144,29 @@ impl<'a> Collector<'a> {
             texts.push(if copies.is_one() { text } else { format!("{text} ({copies} times)") });
         }
         let by_term = turn.chunk_by(|a, b| self.pieces[a.index].term == self.pieces[b.index].term);
-        let changes = by_term.map(|moves| self.change(planner, moves)).try_collect()?;
+        let changes = by_term.map(|moves| self.change(planner, moves)).collect();
         let with = turn.into_iter().exactly_one().map(|only| only.made.with).unwrap_or_default();
-        Ok(WinningMove { text: texts.join("; "), with, changes })
+        WinningMove { text: texts.join("; "), with, changes }
     }
 
     /// What moves in the pieces of one component make of it.
-    fn change(&self, planner: &Planner, moves: &[Made]) -> Result<Change> {
+    fn change(&self, planner: &Planner, moves: &[Made]) -> Change {
         let Piece { term, game, is_whole, .. } = self.pieces[moves[0].index];
         let (rules, whole) = (planner.rules(game), &self.terms[term].1);
         let to = if is_whole {
-            moves[0].made.to.iter().map(|part| rules.show(part)).collect()
+            moves[0].made.to.clone()
         } else {
             let pieces = self.pieces_after(term, moves);
-            let mut to = Vec::new();
             match rules.ruleset.join(whole, &pieces) {
-                Some(joined) => to.push(rules.show(&joined)),
-                None => pieces.iter().try_for_each(|(piece, copies)| {
-                    expand(&mut to, rules.show(piece), copies, &planner.budget)
-                })?,
+                Some(joined) => vec![joined],
+                None => pieces.into_iter().map(|(piece, copies)| piece.times(&copies)).collect(),
             }
-            to
         };
-        Ok(Change { index: term, from: rules.show(whole), to })
+        let written = |part: &Component| match usize::try_from(part.copies()) {
+            Ok(copies @ ..=MOST_REPEATED) => vec![rules.show(&part.single()); copies],
+            _ => vec![rules.show(part)],
+        };
+        Change { index: term, from: rules.show(whole), to: to.iter().flat_map(written).collect() }
     }
 
     fn pieces_after(&self, term: usize, moves: &[Made]) -> Vec<(Component, Nat)> {
@@ -151,7 +177,9 @@ impl<'a> Collector<'a> {
         }
         for Made { index, copies, made } in moves {
             counts[&self.pieces[*index].component] -= copies;
-            made.to.iter().for_each(|part| *counts.entry(part.clone()).or_default() += copies);
+            for part in &made.to {
+                *counts.entry(part.single().into_owned()).or_default() += copies * part.copies();
+            }
         }
         counts.into_iter().filter(|(_, copies)| !copies.is_zero()).collect()
     }

@@ -21,11 +21,12 @@ impl Planner {
     fn steps_of(&mut self, game: usize, parts: &[Component]) -> Result<Nat> {
         let mut most = Nat::ZERO;
         for part in parts {
+            let part = &*part.single();
             most = most.max(match self.race(game, part)? {
                 Some(race) => race.steps,
                 None => {
                     self.check_search(game, part)?;
-                    self.solver.steps(&[(game, part.clone())])?.into()
+                    self.solver.steps(&[(game, Component::clone(part))])?.into()
                 }
             });
         }

@@ -1,6 +1,8 @@
 //! Several rulesets as one game for the plain solver.
 
-use grundy_core::{Budget, Game, Moves, Nat, Need, Options, Result, abridged};
+use std::borrow::Cow;
+
+use grundy_core::{Budget, Component, Game, Moves, Nat, Need, Options, Result, abridged};
 
 use crate::Rules;
 use crate::position::Term;
@@ -13,9 +15,10 @@ impl Game for Games {
     fn options(&self, (game, from): &Term, options: &mut Options<Term>) -> Result<()> {
         let (ruleset, mut parts) = (&self.0[*game].ruleset, Vec::new());
         let list = |moves: &mut Moves| ruleset.moves(from, moves);
-        Moves::run(options.budget(), Need::Some, list, |_, to| {
+        let budget = options.budget();
+        Moves::run(budget, Need::Some, list, |_, to| {
             parts.clear();
-            parts.extend(to.iter().map(|part| (*game, part.clone())));
+            spread(&mut parts, *game, to, budget)?;
             Ok(options.push(&parts)?)
         })
         .map(drop)
@@ -24,6 +27,22 @@ impl Game for Games {
     fn show(&self, (game, component): &Term) -> String {
         abridged(self.0[*game].show(component))
     }
+}
+
+/// Appends each copy of each of a move's parts.
+pub(super) fn spread(
+    all: &mut Vec<Term>,
+    game: usize,
+    parts: &[Component],
+    budget: &Budget,
+) -> Result<()> {
+    for part in parts {
+        match part.single() {
+            Cow::Borrowed(_) => all.push((game, part.clone())),
+            Cow::Owned(single) => expand(all, (game, single), part.copies(), budget)?,
+        }
+    }
+    Ok(())
 }
 
 /// Appends `copies` of `item`, unless they plainly cannot fit.

@@ -1,6 +1,6 @@
 //! The one place that picks a method for a sum.
 //!
-//! In order of preference: a theorem on the outcome of a lone piece; a theorem that combines the
+//! In order of preference: a win at once; a theorem on the outcome of a lone piece; a theorem that combines the
 //! pieces' values ([`tally`]) or steps ([`every`]); and exhaustive search of the whole sum.
 
 mod collector;
@@ -45,6 +45,8 @@ struct Piece {
 
 /// How a sum was decided, which is also how its winning moves are found.
 enum Plan {
+    /// With the pieces at which the mover ends the game.
+    AtOnce(Vec<usize>),
     Lone,
     Tally(Tally, Vec<Worth>),
     Every,
@@ -105,17 +107,42 @@ impl Planner {
         Ok(self.judge(&mut pieces)?.0.winner)
     }
 
-    /// The number that tables show: the Grundy value, the misère one, or the steps.
-    pub fn number(&mut self, terms: &[Term]) -> Result<Nat> {
+    /// The number that tables show: the Grundy value, the misère one, or the steps. There is
+    /// none where the mover wins at once.
+    pub fn number(&mut self, terms: &[Term]) -> Result<Option<Nat>> {
         let pieces = self.pieces(terms)?;
+        if !self.endings(&pieces)?.is_empty() {
+            return Ok(None);
+        }
         if self.play == Convention::Every {
-            return self.steps(&pieces);
+            return self.steps(&pieces).map(Some);
         }
         if self.tallies(&pieces) {
-            return Ok(self.tally(&pieces)?.0.value(self.play));
+            return Ok(Some(self.tally(&pieces)?.0.value(self.play)));
+        }
+        if let [Piece { game, component, copies, .. }] = &pieces[..]
+            && copies.is_one()
+            && let Some((value, basis)) =
+                self.rules(*game).ruleset.misere_value(component, &self.budget)?
+        {
+            self.grounds.add(basis);
+            return Ok(Some(value));
         }
         let sum = self.searchable(&pieces)?;
-        Ok(self.solver.misere_value(&sum)?.into())
+        Ok(Some(self.solver.misere_value(&sum)?.into()))
+    }
+
+    /// The pieces at which the mover can end the game, as the winner.
+    fn endings(&mut self, pieces: &[Piece]) -> Result<Vec<usize>> {
+        let mut endings = Vec::new();
+        for (index, Piece { game, component, .. }) in pieces.iter().enumerate() {
+            let rules = self.rules(*game);
+            if rules.nature.wins_at_once && rules.ruleset.wins_at_once(component, &self.budget)? {
+                self.grounds.add(Basis::computed("a win at once"));
+                endings.push(index);
+            }
+        }
+        Ok(endings)
     }
 
     fn pieces(&self, terms: &[Term]) -> Result<Vec<Piece>> {
@@ -123,10 +150,16 @@ impl Planner {
         self.budget.grow(&mut all, terms.len())?;
         for (term, &(game, ref whole)) in terms.iter().enumerate() {
             self.budget.spend(32)?;
-            let piece =
-                |(component, copies), is_whole| Piece { term, game, component, copies, is_whole };
-            match self.rules(game).ruleset.pieces(whole, &self.budget)? {
-                None => all.push(piece((whole.clone(), Nat::ONE), true)),
+            let (single, times) = (whole.single(), whole.copies());
+            let piece = |(component, copies), is_whole| Piece {
+                term,
+                game,
+                component,
+                copies: copies * times,
+                is_whole,
+            };
+            match self.rules(game).ruleset.pieces(&single, &self.budget)? {
+                None => all.push(piece((single.into_owned(), Nat::ONE), times.is_one())),
                 Some(pieces) => all.extend(pieces.into_iter().map(|part| piece(part, false))),
             }
         }
@@ -154,6 +187,10 @@ impl Planner {
         let verdict = |loses: bool, value: Option<Nat>, plan| {
             Ok(Verdict { winner: Winner::first_if(!loses), value: value.filter(|_| normal), plan })
         };
+        let endings = self.endings(pieces)?;
+        if !endings.is_empty() {
+            return verdict(false, None, Plan::AtOnce(endings));
+        }
         if let [only] = pieces
             && only.copies.is_one()
             && let Some(loses) = self.loses(only)?

@@ -5,12 +5,16 @@ use grundy_core::{
 };
 
 use super::collector::Collector;
+use super::games::spread;
 use super::tally::Worth;
 use super::{Piece, Plan, Planner, Tally};
 
 impl Planner {
     pub(super) fn collect(&mut self, plan: &Plan, collector: &mut Collector) -> Result<()> {
         let flow = match plan {
+            Plan::AtOnce(ending) => {
+                ending.iter().try_for_each(|&index| collector.offer_ending(self, index))
+            }
             Plan::Lone => self.collect_lone(collector),
             Plan::Tally(total, worths) => self.collect_by_tally(total, worths, collector),
             Plan::Every => self.collect_everywhere(collector),
@@ -50,7 +54,7 @@ impl Planner {
             for made in self.plain_moves(piece)? {
                 let mut after = rest.clone();
                 for part in &made.to {
-                    after.add(&self.worth(piece.game, part)?, &Nat::ONE);
+                    after.add(&self.worth(piece.game, &part.single())?, part.copies());
                 }
                 if after.loses(play) {
                     collector.offer(self, index, made)?;
@@ -94,8 +98,8 @@ impl Planner {
                 rest.iter().position(|term| (term.0, &term.1) == (piece.game, &piece.component));
             rest.swap_remove(place.unwrap_or_default());
             for made in self.plain_moves(piece)? {
-                let parts = made.to.iter().map(|part| (piece.game, part.clone()));
-                let after: Vec<_> = rest.iter().cloned().chain(parts).collect();
+                let mut after = rest.clone();
+                spread(&mut after, piece.game, &made.to, &self.budget)?;
                 if self.solver.winner(&after, self.play)? == Winner::Second {
                     collector.offer(self, index, made)?;
                 }

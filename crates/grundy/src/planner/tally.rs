@@ -5,11 +5,15 @@
 //! loses at xor 1 once none is. For the SJ theorem, firm means a value above 1; it needs games that
 //! do not split, or pet ones, where it is Conway's rule.
 
+use std::sync::LazyLock;
+
 use grundy_core::ops::BitTest;
-use grundy_core::{Basis, Budget, Component, Convention, Nat, Result, Tameness};
+use grundy_core::{ArgType, Basis, Budget, Component, Convention, Nat, Result, Tameness};
 
 use super::{Piece, Planner};
 use crate::Rules;
+
+static HEAP: LazyLock<Component> = LazyLock::new(|| Component::heap(0u8));
 
 /// The xor of some values, and how many of the pieces are firm, counting at most two of a kind.
 #[derive(Clone, Default)]
@@ -77,7 +81,7 @@ impl Planner {
             let nature = self.rules(piece.game).nature;
             match self.play {
                 Convention::Normal => true,
-                Convention::Misere => !matches!(nature.tameness, Tameness::Unknown),
+                Convention::Misere => nature.tameness.is_known(),
                 Convention::AntiSg => {
                     nature.never_splits || matches!(nature.tameness, Tameness::Pet)
                 }
@@ -125,15 +129,20 @@ impl Planner {
 
     /// Whether heaps of the first game can be [tallied](Self::tally_heaps) as they stream past.
     pub fn streams(&mut self) -> Result<bool> {
-        let pet = matches!(self.rules(0).nature.tameness, Tameness::Pet);
+        let Rules { nature, forms, .. } = self.rules(0);
+        let pet = matches!(nature.tameness, Tameness::Pet);
         let tallies = self.play == Convention::Normal || pet && self.play != Convention::Every;
+        if !tallies || nature.wins_at_once || !forms[0].is_one(ArgType::Number) {
+            return Ok(false);
+        }
         let ruleset = &mut self.solver.game_mut().0[0].ruleset;
-        Ok(tallies && ruleset.heap_values(&mut [], &self.budget)?.is_some())
+        Ok(ruleset.row_values(&HEAP, &mut [], &self.budget)?.is_some())
     }
 
-    /// Replaces heaps of the first game by their values, if it has a quick way.
-    pub fn heap_values(&mut self, heaps: &mut [u64]) -> Result<bool> {
-        let basis = self.solver.game_mut().0[0].ruleset.heap_values(heaps, &self.budget)?;
+    /// Replaces the last arguments of components `like` this by their values, if the first game
+    /// has a quick way.
+    pub fn row_values(&mut self, like: &Component, row: &mut [u64]) -> Result<bool> {
+        let basis = self.solver.game_mut().0[0].ruleset.row_values(like, row, &self.budget)?;
         Ok(basis.inspect(|&basis| self.grounds.add(basis)).is_some())
     }
 
@@ -144,7 +153,7 @@ impl Planner {
         heaps: &mut [u64],
         others: &[Component],
     ) -> Result<()> {
-        if self.heap_values(heaps)? {
+        if self.row_values(&HEAP, heaps)? {
             let (xor, or) =
                 heaps.iter().fold((0u64, 0), |(xor, or), value| (xor ^ value, or | value));
             tally.xor = if tally.xor.is_zero() { xor.into() } else { &tally.xor ^ xor };

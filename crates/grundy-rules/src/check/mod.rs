@@ -1,0 +1,267 @@
+//! From the syntax tree to the IR: names are resolved, and types inferred and checked.
+
+mod call;
+mod expression;
+mod types;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use grundy_core::{ArgType, Budget, Convention, Form, abridged};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Clause, Expr, Function, Game, Line, Program, Rule, Slot, Type};
+use crate::source::{Fallible, Source, Span};
+use crate::syntax::MAX_DEPTH;
+use crate::syntax::tree::{self, Head, Item, Name, Node};
+use expression::Overload;
+use types::Unknowns;
+
+/// What a name at the top of the file stands for.
+#[derive(Clone)]
+struct Declared<'a> {
+    /// Its place among the file's items.
+    item: usize,
+    /// Its place among the parameters, the defs or the games.
+    index: usize,
+    is_game: bool,
+    args: Vec<(&'a str, Type)>,
+    ty: Type,
+}
+
+/// Declarations by name, in the order of the file.
+type Names<'a> = FxHashMap<&'a str, Vec<Declared<'a>>>;
+
+struct Checker<'a> {
+    budget: &'a Budget,
+    unknowns: Unknowns,
+    overloads: Vec<Overload>,
+    params: Names<'a>,
+    /// Functions and games are only ever called, so a variable may share a name with one.
+    callables: Names<'a>,
+    /// The item being checked, its slots, and those in scope by name.
+    item: usize,
+    slots: Vec<(&'a str, Type)>,
+    scope: FxHashMap<&'a str, Vec<Slot>>,
+    alphabet: BTreeSet<char>,
+    rules: usize,
+}
+
+pub(crate) fn check(source: &Arc<Source>, items: &[Item], budget: &Budget) -> Fallible<Program> {
+    let (unknowns, overloads, params, callables, slots, scope, alphabet) = Default::default();
+    let mut checker = Checker {
+        budget,
+        unknowns,
+        overloads,
+        params,
+        callables,
+        item: 0,
+        slots,
+        scope,
+        alphabet,
+        rules: 0,
+    };
+    let declared = checker.declare(items)?;
+    let (params, defs, games, start, play, alphabet) = Default::default();
+    let mut program =
+        Program { source: source.clone(), play, params, defs, games, start, alphabet };
+    let (mut has_play, mut wins) = (false, None);
+    for (item, declared) in items.iter().zip(&declared) {
+        checker.enter(declared);
+        match item {
+            Item::Play(name) if std::mem::replace(&mut has_play, true) => {
+                return name.span.fail("the file has a `play` line already");
+            }
+            Item::Play(name) => program.play = convention(name)?,
+            Item::Param(name, body) => program.params.push(checker.function(name, declared, body)?),
+            Item::Def(head, body) => {
+                program.defs.push(checker.function(&head.name, declared, body)?)
+            }
+            Item::Start(head, _) if program.start.is_some() => {
+                return head.name.span.fail("the file has a `start` line already");
+            }
+            Item::Start(head, body) => {
+                program.start = Some(checker.function(&head.name, declared, body)?)
+            }
+            Item::Game(head, lines) => program.games.push(checker.game(head, lines, &mut wins)?),
+        }
+    }
+    if let Some(span) = wins.filter(|_| program.play != Convention::Normal) {
+        let play = program.play;
+        return span
+            .fail(format!("`wins if` belongs to normal play, and the file says `play {play}`"));
+    }
+    checker.settle_overloads()?;
+    program.roots_mut().into_iter().try_for_each(|root| checker.settle(root))?;
+    for ty in program.defs.iter_mut().flat_map(|def| &mut def.args) {
+        *ty = checker.unknowns.settle(*ty);
+    }
+    if let Some(param) =
+        program.params.iter().find(|param| param.body.ty.base == Type::POSITION.base)
+    {
+        return param.body.span.fail("a parameter cannot be a position; use `def` or `start`");
+    }
+    program.alphabet = checker.alphabet.into_iter().collect();
+    Ok(program)
+}
+
+fn convention(name: &Name) -> Fallible<Convention> {
+    match name.text {
+        "loopy" => name.span.fail("`play loopy` is not supported: play must end"),
+        text => {
+            text.parse().map_err(|error: grundy_core::Error| name.span.error(error.to_string()))
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Gives every item its types first, so that items may refer to later ones.
+    fn declare(&mut self, items: &[Item<'a>]) -> Fallible<Vec<Declared<'a>>> {
+        let (mut all, mut counts) = (Vec::new(), [0; 4]);
+        for (item, declaration) in items.iter().enumerate() {
+            let (kind, name, args) = match declaration {
+                Item::Param(name, _) => (0, name, &[][..]),
+                Item::Def(head, _) => (1, &head.name, &head.args[..]),
+                Item::Game(head, _) => (2, &head.name, &head.args[..]),
+                Item::Start(head, _) => (3, &head.name, &head.args[..]),
+                Item::Play(name) => (3, name, &[][..]),
+            };
+            let mut seen = BTreeSet::new();
+            if let Some((name, _)) = args.iter().find(|(name, _)| !seen.insert(name.text)) {
+                return name
+                    .span
+                    .fail(format!("there are two arguments `{}`", abridged(name.text)));
+            }
+            let mut typed = |&(name, is_list): &(Name<'a>, bool)| {
+                let entry = if kind == 1 { self.unknowns.fresh() } else { Type::INT };
+                (name.text, if is_list { entry.list() } else { entry })
+            };
+            let args = args.iter().map(&mut typed).collect();
+            let ty = if kind < 2 { self.unknowns.fresh() } else { Type::POSITION };
+            let declared = Declared { item, index: counts[kind], is_game: kind == 2, args, ty };
+            counts[kind] += 1;
+            if kind < 3 {
+                let names = if kind == 0 { &mut self.params } else { &mut self.callables };
+                let same = names.entry(name.text).or_default();
+                // A typed position must name one form.
+                if kind == 2 && (name.text == "start" || same.iter().any(|other| other.is_game)) {
+                    return name.span.fail(format!("the name `{}` is taken", abridged(name.text)));
+                }
+                same.push(declared.clone());
+            }
+            all.push(declared);
+        }
+        Ok(all)
+    }
+
+    fn enter(&mut self, declared: &Declared<'a>) {
+        (self.item, self.slots, self.scope) = (declared.item, Vec::new(), FxHashMap::default());
+        for &(name, ty) in &declared.args {
+            self.bind(name, ty);
+        }
+    }
+
+    fn bind(&mut self, name: &'a str, ty: Type) -> Slot {
+        self.scope.entry(name).or_default().push(self.slots.len());
+        self.slots.push((name, ty));
+        self.slots.len() - 1
+    }
+
+    fn slot_names(&self) -> Vec<String> {
+        self.slots.iter().map(|(name, _)| name.to_string()).collect()
+    }
+
+    fn function(
+        &mut self,
+        name: &Name,
+        declared: &Declared,
+        body: &Node<'a>,
+    ) -> Fallible<Function> {
+        let body = self.expect(body, declared.ty)?;
+        let args = declared.args.iter().map(|&(_, ty)| ty).collect();
+        Ok(Function { name: name.text.into(), slots: self.slot_names(), args, body })
+    }
+
+    fn game(
+        &mut self,
+        head: &Head,
+        lines: &[tree::Line<'a>],
+        wins: &mut Option<Span>,
+    ) -> Fallible<Game> {
+        let (mut first, mut rest) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        for line in lines {
+            match line {
+                tree::Line::Let(name, value) => {
+                    let value = self.infer(value)?;
+                    rest.push(Line::Let(self.bind(name.text, value.ty), value));
+                }
+                tree::Line::Wins(span, condition) => {
+                    wins.get_or_insert(*span);
+                    // Whether the mover wins at once is settled before any move is looked at.
+                    for line in rest.drain(..) {
+                        if matches!(line, Line::Move(_)) { &mut moves } else { &mut first }
+                            .push(line);
+                    }
+                    first.push(Line::Wins(self.expect(condition, Type::BOOL)?));
+                }
+                tree::Line::Move(span, result, clauses) => {
+                    let (clauses, result) =
+                        self.under(clauses, |checker| checker.expect(result, Type::POSITION))?;
+                    rest.push(Line::Move(Rule { index: self.rules, span: *span, clauses, result }));
+                    self.rules += 1;
+                }
+            }
+        }
+        let holds = |is_list| if is_list { ArgType::List } else { ArgType::Number };
+        let args = head.args.iter().map(|(name, is_list)| (name.text.to_owned(), holds(*is_list)));
+        let lines = [first, moves, rest].into_iter().flatten().collect();
+        Ok(Game {
+            form: Form::new(head.name.text.to_owned(), args),
+            slots: self.slot_names(),
+            lines,
+        })
+    }
+
+    /// Checks clauses, and then something in their scope.
+    fn under(
+        &mut self,
+        clauses: &[tree::Clause<'a>],
+        inner: impl FnOnce(&mut Self) -> Fallible<Expr>,
+    ) -> Fallible<(Vec<Clause>, Expr)> {
+        let mut checked = Vec::new();
+        for clause in clauses {
+            checked.push(match clause {
+                tree::Clause::For(name, list) => {
+                    let entry = self.unknowns.fresh();
+                    let list = self.expect(list, entry.list())?;
+                    Clause::For(self.bind(name.text, entry), list)
+                }
+                tree::Clause::If(condition) => Clause::If(self.expect(condition, Type::BOOL)?),
+                tree::Clause::Let(name, value) => {
+                    let value = self.infer(value)?;
+                    Clause::Let(self.bind(name.text, value.ty), value)
+                }
+            });
+        }
+        let inner = inner(self)?;
+        for slot in checked.iter().filter_map(Clause::slot) {
+            self.scope.get_mut(self.slots[slot].0).and_then(Vec::pop);
+        }
+        Ok((checked, inner))
+    }
+
+    fn settle(&mut self, expr: &mut Expr) -> Fallible<()> {
+        expr.ty = self.unknowns.settle(expr.ty);
+        if expr.ty.depth > MAX_DEPTH {
+            return expr.span.fail(format!("these lists are nested over {MAX_DEPTH} deep"));
+        }
+        expr.parts_mut().into_iter().try_for_each(|part| self.settle(part))
+    }
+}
+
+/// The last declaration of a name up to the `item`-th, or else the first after it.
+fn visible<'n, 'a>(names: &'n Names<'a>, name: &str, item: usize) -> Option<&'n Declared<'a>> {
+    let same = names.get(name)?;
+    same.get(same.partition_point(|declared| declared.item <= item).saturating_sub(1))
+}

@@ -1,0 +1,128 @@
+//! What the moves of one position add up to. The interpreter and native code both report here.
+
+use grundy_core::{Budget, Result};
+
+use super::agenda::Agenda;
+use super::cells::State;
+use super::table::Table;
+use crate::log::Census;
+
+/// How native code's try at a listing went.
+#[cfg_attr(not(feature = "native"), expect(dead_code))]
+pub enum Listed {
+    Done {
+        wins: bool,
+    },
+    /// The table changed under it.
+    Again,
+    /// The interpreter must do it.
+    Declined,
+}
+
+pub struct Listing {
+    pub table: Table,
+    pub agenda: Agenda,
+    /// The value of a position with no move: 1 under misère play, where no move may split.
+    pub terminal: u32,
+    /// A value is among the options if its mark is the stamp. The length is a power of two above
+    /// every value in the table, so it is above every xor of them too.
+    pub marks: Vec<u32>,
+    pub stamp: u32,
+    pub census: Census,
+    /// The rules of the moves skipped in this listing, each with how many.
+    skipped: Vec<(usize, u64)>,
+    /// The keys of the move being reported, and for each its end and whether it counts in the xor.
+    pub words: Vec<u64>,
+    parts: Vec<(usize, bool)>,
+}
+
+impl Listing {
+    pub fn new(table: Table, terminal: u32, census: Census) -> Self {
+        let (agenda, skipped, words, parts) = Default::default();
+        Self { table, agenda, terminal, marks: vec![0; 2], stamp: 0, census, skipped, words, parts }
+    }
+
+    /// Forgets the moves reported so far.
+    pub fn restart(&mut self) {
+        if self.stamp == u32::MAX {
+            self.marks.fill(0);
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+        self.skipped.clear();
+        self.drop_move();
+    }
+
+    /// Ends a part, whose key is in `words`, of which the move leaves an odd or even number.
+    pub fn end_part(&mut self, is_odd: bool) {
+        self.parts.push((self.words.len(), is_odd));
+    }
+
+    /// Marks the value of the move, or asks for its parts that have none yet.
+    pub fn end_move(&mut self, rule: usize, budget: &Budget) -> Result<()> {
+        let (mut start, mut sum) = (0, Some(if self.parts.is_empty() { self.terminal } else { 0 }));
+        budget.spend(16 + self.words.len())?;
+        for &(end, is_odd) in &self.parts {
+            let key = &self.words[std::mem::replace(&mut start, end)..end];
+            sum = match self.table.get(key) {
+                State::Value(value) => sum.map(|sum| if is_odd { sum ^ value } else { sum }),
+                State::Wins => None,
+                State::Unknown | State::Open => {
+                    self.agenda.push(key, &[], 1, budget).map(|()| None)?
+                }
+            };
+        }
+        if let Some(sum) = sum {
+            self.marks[sum as usize] = self.stamp;
+        }
+        self.census.made[rule] = true;
+        self.drop_move();
+        Ok(())
+    }
+
+    /// Counts moves that would make a number negative, and drops what was reported of the last.
+    pub fn skip(&mut self, rule: usize, count: u64) {
+        match self.skipped.last_mut() {
+            Some((last, total)) if *last == rule => *total += count,
+            _ => self.skipped.push((rule, count)),
+        }
+        self.drop_move();
+    }
+
+    fn drop_move(&mut self) {
+        self.words.clear();
+        self.parts.clear();
+    }
+
+    /// The value of the position, given the sets that hold its options' values beside the marks.
+    pub fn finish<'a>(
+        &mut self,
+        sets: impl Iterator<Item = &'a grundy_core::MexSet> + Clone,
+    ) -> u32 {
+        // Only now, as a position that had to wait is listed twice.
+        self.skipped.iter().for_each(|&(rule, count)| self.census.skipped[rule] += count);
+        let is_marked = |value: usize| self.marks.get(value) == Some(&self.stamp);
+        let mut value = sets.clone().map(|set| set.mex()).max().unwrap_or(0) as usize;
+        let mut word = usize::MAX;
+        let mut taken = 0;
+        loop {
+            if word != value / 64 {
+                word = value / 64;
+                taken = sets.clone().fold(0, |union, set| union | set.word(word));
+            }
+            match (taken >> (value % 64)).trailing_ones() {
+                0 if is_marked(value) => value += 1,
+                0 => break,
+                run => value += run as usize,
+            }
+        }
+        if value == 0 && self.terminal > 0 && sets.count() == 0 && !self.marks.contains(&self.stamp)
+        {
+            return self.terminal;
+        }
+        if value >= self.marks.len() {
+            self.marks.resize((value + 1).next_power_of_two(), 0);
+        }
+        value as u32
+    }
+}

@@ -1,0 +1,135 @@
+//! The operations that take or make lists.
+
+use grundy_core::ops::{DivRem, UnsignedAbs};
+use grundy_core::{Budget, Error, Int, Nat, Result, abridged};
+use itertools::Itertools;
+
+use super::Value;
+use super::ops::natural;
+use crate::ir::Op;
+
+pub fn apply(op: Op, args: &[Value], budget: &Budget) -> Result<Value> {
+    let changed = |change: &dyn Fn(&mut Vec<Value>)| {
+        let list = args[0].plain(budget)?;
+        budget.reserve(2 * size_of_val(list.stored()))?;
+        let mut entries = list.stored().to_vec();
+        budget.spend(entries.iter().map(|entry| 16 + entry.weight()).sum())?;
+        change(&mut entries);
+        Value::share(entries, budget)
+    };
+    match (op, args) {
+        (Op::Len, [list]) => Ok(Value::Int(list.count().into())),
+        (Op::In | Op::NotIn, [entry, list]) => {
+            let found = match list {
+                Value::Range(ends) => (&ends[0]..&ends[1]).contains(&entry.int()),
+                _ => list.plain(budget)?.stored().contains(&entry.plain(budget)?),
+            };
+            Ok(Value::Bool(found == (op == Op::In)))
+        }
+        (Op::Add, [a, b]) => {
+            Value::list(&(a.count() + b.count()), a.entries().chain(b.entries()), budget)
+        }
+        (Op::Index, [list, index]) => Ok(match (list, place(list, index)?) {
+            (Value::Range(ends), place) => Value::Int(&ends[0] + place),
+            (_, place) => list.stored()[small(&place)].clone(),
+        }),
+        (Op::Slice | Op::Tail, [list, first, end @ ..]) => slice(list, first, end.first(), budget),
+        (Op::Sorted, _) => changed(&|entries| entries.sort_unstable()),
+        (Op::Reversed, _) => changed(&|entries| entries.reverse()),
+        (Op::Unique, _) => changed(&|entries| *entries = entries.drain(..).unique().collect()),
+        (Op::Replace | Op::RemoveAt, [list, index, new @ ..]) => {
+            let place = small(&place(list, index)?);
+            changed(&|entries| drop(entries.splice(place..=place, new.iter().cloned())))
+        }
+        (Op::Combinations, [list, size]) => {
+            combinations(list, &natural(size.int(), "a size")?, budget)
+        }
+        _ => unreachable!("{op:?} was checked not to take these"),
+    }
+}
+
+fn small(number: &Nat) -> usize {
+    usize::try_from(number).unwrap_or(usize::MAX)
+}
+
+/// A negative index counts from the end.
+fn from_start(list: &Value, index: &Value) -> Int {
+    if *index.int() < Int::ZERO { index.int() + list.count() } else { index.int().clone() }
+}
+
+fn place(list: &Value, index: &Value) -> Result<Nat> {
+    Nat::try_from(from_start(list, index)).ok().filter(|place| *place < list.count()).ok_or_else(
+        || {
+            let (index, count) = (abridged(index), abridged(list.count()));
+            Error::input(format!("the index {index} is outside a list of length {count}"))
+        },
+    )
+}
+
+fn slice(list: &Value, first: &Value, end: Option<&Value>, budget: &Budget) -> Result<Value> {
+    let clamp = |index| from_start(list, index).max(Int::ZERO).unsigned_abs().min(list.count());
+    let first = clamp(first);
+    let end = end.map_or(list.count(), clamp).max(first.clone());
+    match list {
+        Value::Range(ends) => Ok(Value::range(&ends[0] + first, &ends[0] + end)),
+        _ => Value::list(
+            &(&end - &first),
+            list.stored()[small(&first)..small(&end)].iter().cloned(),
+            budget,
+        ),
+    }
+}
+
+pub fn repeat(list: &Value, times: &Nat, budget: &Budget) -> Result<Value> {
+    let times = if list.count().is_zero() { &Nat::ZERO } else { times };
+    Value::list(&(list.count() * times), (0..small(times)).flat_map(|_| list.entries()), budget)
+}
+
+pub fn digits(number: &Nat, base: &Int, budget: &Budget) -> Result<Value> {
+    if *base < Int::from(2) {
+        return Err(Error::input(format!("a base is at least 2, not {}", abridged(base))));
+    }
+    let (mut rest, base, mut all) = (number.clone(), base.unsigned_abs(), Vec::new());
+    while all.is_empty() || !rest.is_zero() {
+        budget.spend(8 + rest.as_words().len())?;
+        budget.grow(&mut all, 1)?;
+        let digit;
+        (rest, digit) = rest.div_rem(&base);
+        all.push(Value::Int(digit.into()));
+    }
+    all.reverse();
+    Value::share(all, budget)
+}
+
+fn combinations(list: &Value, size: &Nat, budget: &Budget) -> Result<Value> {
+    let mut all = Vec::new();
+    if *size <= list.count() {
+        for choice in list.plain(budget)?.entries().combinations(small(size)) {
+            budget.grow(&mut all, 1)?;
+            all.push(Value::list(size, choice, budget)?);
+        }
+    }
+    Value::share(all, budget)
+}
+
+/// The ways to write `total` as `size` ascending positive parts, in lexicographic order.
+pub fn partitions(total: &Int, size: &Nat, budget: &Budget) -> Result<Value> {
+    if size.is_zero() || *total < size.clone().into() {
+        let empty = (size.is_zero() && total.is_zero()).then(|| Value::List([].into()));
+        return Value::share(empty.into_iter().collect(), budget);
+    }
+    let last = budget.room_for(size, 4 * size_of::<Value>(), "parts")? - 1;
+    let (mut parts, mut all) = (vec![Int::ONE; last], Vec::new());
+    parts.push(total - last);
+    loop {
+        budget.grow(&mut all, 1)?;
+        all.push(Value::list(size, parts.iter().cloned().map(Value::Int), budget)?);
+        // Raise the last part that can be raised, and level those after it but for the largest.
+        let Some(at) = parts.iter().rposition(|part| part + 2u8 <= parts[last]) else {
+            return Value::share(all, budget);
+        };
+        let (rest, raised): (Int, _) = (parts[at..].iter().sum(), &parts[at] + 1u8);
+        parts[last] = rest - &raised * (last - at);
+        parts[at..last].fill(raised);
+    }
+}

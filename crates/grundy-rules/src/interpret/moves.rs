@@ -1,0 +1,126 @@
+//! The lines of a game: what can be done from a component.
+
+use grundy_core::{Component, Error, ErrorKind, Flow, Label, Moves, Result, abridged};
+use itertools::Itertools;
+
+use super::{Interpreter, Value};
+use crate::ir::{Base, Clause, Game, Line, Rule, Slot};
+use crate::source::{Fallible, Fault, Span};
+
+/// The one value that a loop's variable is to take.
+pub type Pin = (Slot, Value);
+
+/// Takes a move of a rule, or `None` for one that is skipped, and says whether it wants more.
+pub type Receiver<'r, 'a> =
+    dyn FnMut(&Interpreter<'a>, &'a Rule, Option<&[Component]>) -> Result<bool> + 'r;
+
+impl<'a> Interpreter<'a> {
+    /// Whether the mover wins at once. The slots are left ready for the `move` lines.
+    pub fn wins(&mut self, from: &Component) -> Result<bool> {
+        let game = self.program.game(from);
+        self.enter(game.slots.len(), from.args().iter().map(Value::from));
+        for line in &game.lines[..game.opening()] {
+            if self.line(line, from, true, &mut |_, _, _| Ok(true))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Lists the moves, unless the mover wins at once; says whether that is so.
+    pub fn moves(
+        &mut self,
+        from: &Component,
+        exhaustive: bool,
+        receive: &mut Receiver<'_, 'a>,
+    ) -> Result<bool> {
+        if self.wins(from)? {
+            return Ok(true);
+        }
+        let game = self.program.game(from);
+        for line in &game.lines[game.opening()..] {
+            if self.line(line, from, exhaustive, receive)? {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds the moves of a component to `moves`, with their labels. `met` is told the rule of each,
+    /// and whether it is legal.
+    pub fn list(
+        &mut self,
+        from: &Component,
+        moves: &mut Moves,
+        mut met: impl FnMut(usize, bool),
+    ) -> Flow {
+        let (game, mut flow) = (self.program.game(from), Ok(()));
+        self.moves(from, false, &mut |this, rule, parts| {
+            met(rule.index, parts.is_some());
+            flow = parts.map_or(Ok(()), |parts| moves.push(&this.labels(game, rule), parts));
+            Ok(flow.is_ok())
+        })?;
+        flow
+    }
+
+    /// Runs a line. Says whether to stop: the mover has won, or the receiver has enough.
+    fn line(
+        &mut self,
+        line: &'a Line,
+        from: &Component,
+        exhaustive: bool,
+        receive: &mut Receiver<'_, 'a>,
+    ) -> Result<bool> {
+        let mut refusal = None;
+        let (span, result): (_, Fallible<_>) = match line {
+            Line::Let(slot, value) => {
+                (value.span, self.eval(value).map(|value| self.set(*slot, value)).map(|()| false))
+            }
+            Line::Wins(test) => (test.span, self.eval(test).map(|wins| wins.truth())),
+            Line::Move(rule) if self.only.is_some_and(|only| only != rule.index) => {
+                return Ok(false);
+            }
+            Line::Move(rule) => {
+                let finished = self.each(&rule.clauses, exhaustive, &mut |this| {
+                    let Value::Position(parts) = this.eval(&rule.result)? else { return Ok(true) };
+                    Ok(receive(this, rule, parts.as_deref()).map_err(|error| refusal = Some(error))
+                        == Ok(true))
+                });
+                (rule.span, finished.map(|finished| !finished))
+            }
+        };
+        // The receiver's errors are not this rule's.
+        refusal.map_or(Ok(()), Err)?;
+        result.map_err(|fault| self.blame(fault, span, from))
+    }
+
+    /// Names the position and the rule of a run-time error.
+    pub fn blame(&self, Fault { span, error }: Fault, rule: Span, at: &Component) -> Error {
+        let source = &self.program.source;
+        if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) {
+            return error;
+        }
+        let (position, line) = (abridged(self.program.name(at)), source.line(rule));
+        source.underline(
+            span.unwrap_or(rule),
+            error.and(format_args!("at {position}, in the rule on line {line}")),
+        )
+    }
+
+    /// The names that the clauses of the move being listed have bound.
+    fn labels(&self, game: &'a Game, rule: &Rule) -> Vec<(&'a str, Label)> {
+        let is_label = |clause: &&Clause| clause.expr().ty.base != Base::Position;
+        let slots = rule.clauses.iter().filter(is_label).filter_map(Clause::slot).collect_vec();
+        let is_shadowed =
+            |slot| slots.iter().any(|&later| later > slot && game.slots[later] == game.slots[slot]);
+        let label = |slot| match self.get(slot) {
+            Value::Int(number) => Label::Number(number.clone()),
+            other => Label::Text(other.to_string()),
+        };
+        slots
+            .iter()
+            .filter(|&&slot| !is_shadowed(slot))
+            .map(|&slot| (&*game.slots[slot], label(slot)))
+            .collect()
+    }
+}

@@ -1,0 +1,296 @@
+//! Rules that are a take-and-break code, a subtraction game or Grundy's game. The catalogue then
+//! supplies the kernel and the proofs of periods.
+//!
+//! A code allows, for an amount taken and a number of non-empty parts, either every split or none.
+//! The splits with `x1 <= x2 <= ...` form a cone, and a linear constraint holds on all of a cone
+//! exactly if it holds at the apex and does not fall along any ray. So that is decided exactly.
+
+use std::collections::BTreeSet;
+
+use grundy_core::{Budget, Component, Flow, Int, Moves, Nat, Ruleset};
+use grundy_games::{Entry, Setup};
+use grundy_heaps::Code;
+use grundy_input::Notes;
+use itertools::Itertools;
+
+use super::polyhedra::{self, Linear, Point, Polyhedron};
+use crate::interpret::{Interpreter, Value};
+use crate::ir::{Clause, Program};
+
+/// The most that a move of a code takes.
+const LONGEST_CODE: usize = 1000;
+
+/// Amounts from the first to the second, or without end.
+type Span = (Int, Option<Int>);
+
+pub(crate) struct TakeAndBreak {
+    /// The catalogue's name for the game, and its ruleset.
+    pub name: String,
+    pub ruleset: Box<dyn Ruleset>,
+    polyhedra: Vec<Polyhedron>,
+}
+
+/// What the polyhedra allow.
+#[derive(Default)]
+struct Allowed {
+    /// The amounts that may be taken so as to leave no heap, one, two and three.
+    takes: [Vec<Span>; 4],
+    /// The takes and numbers of parts of which only some splits are allowed.
+    partly: BTreeSet<(Int, usize)>,
+    /// Whether every unequal split in two is among those, and whether an equal one may be.
+    unequal: bool,
+    equal: bool,
+}
+
+impl TakeAndBreak {
+    pub fn find(program: &Program, budget: &Budget) -> Option<Self> {
+        let game = super::heap_game(program)?;
+        [16, 5000].into_iter().find_map(|unrolled| {
+            let (mut polyhedra, mut allowed) =
+                (polyhedra::of(program, game, unrolled, budget)?, Allowed::default());
+            for polyhedron in &mut polyhedra {
+                polyhedron.parts.retain(|part| part.constant() != Some(&Int::ZERO));
+                allowed.add(polyhedron)?;
+            }
+            let name = allowed.name()?;
+            let (entry, argument) = Entry::find(&name)?;
+            let (argument, notes) = (argument.unwrap_or_default(), &Notes::default());
+            let ruleset =
+                entry.build(&Setup { argument, targets: &[], header: None, notes, budget }).ok()?;
+            Some(Self { name, ruleset, polyhedra })
+        })
+    }
+
+    /// Whether a heap has too many moves to try them all.
+    pub fn is_vast(&self, heap: &Nat) -> bool {
+        let loops = self.polyhedra.iter().map(|polyhedron| polyhedron.variables.len()).max();
+        loops.is_some_and(|loops| loops > 0 && *heap >= Nat::ONE << (22 / loops))
+    }
+
+    /// The moves to these values, which the catalogue finds, each as the rules would make it.
+    pub fn moves_to(
+        &self,
+        program: &Program,
+        from: &Component,
+        values: &[Nat],
+        moves: &mut Moves,
+    ) -> Flow {
+        let (heap, budget) = (Component::heap(from.number(0).clone()), moves.budget());
+        // A loop's variable rises or falls with the smallest part, but a `let` need not.
+        let is_steady = program
+            .rules()
+            .flat_map(|rule| &rule.clauses)
+            .all(|clause| !matches!(clause, Clause::Let(..)));
+        let list = |moves: &mut Moves| self.ruleset.moves_to(&heap, values, moves);
+        moves.relay(is_steady, list, |moves, _, to| {
+            let parts = to
+                .iter()
+                .map(|part| Int::from(part.number(0).clone()))
+                .filter(|size| !size.is_zero());
+            let (size, parts) = (Int::from(from.number(0).clone()), parts.collect_vec());
+            let found = self
+                .polyhedra
+                .iter()
+                .find_map(|polyhedron| Some((polyhedron, polyhedron.find(&size, &parts)?)));
+            let Some((polyhedron, point)) = found else {
+                unreachable!("the games were proved the same")
+            };
+            let variables =
+                polyhedron.variables.iter().copied().zip(point.into_iter().skip(1).map(Value::Int));
+            let pins = polyhedron.pins.iter().cloned().chain(variables).collect_vec();
+            let mut interpreter = Interpreter::new(program, budget);
+            (interpreter.only, interpreter.pins) = (Some(polyhedron.rule), &pins);
+            interpreter.list(from, moves, |_, _| {})
+        })
+    }
+}
+
+impl Polyhedron {
+    /// The point at which a heap of this size leaves these parts, if they determine one.
+    fn solve(&self, size: Int, parts: &[Int]) -> Option<Point> {
+        let origin = [size, Int::ZERO, Int::ZERO];
+        let row = |index: usize| {
+            let Linear([_, a, b, _]) = self.parts.get(index)?;
+            Some((a, b, &parts[index] - self.parts[index].at(&origin)))
+        };
+        let (u, v, determinant) = match self.variables.len() {
+            0 => return Some(origin),
+            1 => row(0).map(|(a, _, rest)| (rest, Int::ZERO, a.clone()))?,
+            _ => {
+                let ((a, b, p), (c, d, q)) = (row(0)?, row(1)?);
+                (&p * d - &q * b, q * a - p * c, a * d - b * c)
+            }
+        };
+        let [size, ..] = origin;
+        (&determinant * &determinant).is_one().then(|| [size, u * &determinant, v * determinant])
+    }
+
+    /// The first point in it whose move leaves these non-empty parts.
+    fn find(&self, size: &Int, parts: &[Int]) -> Option<Point> {
+        let padded = parts.iter().cloned().pad_using(self.parts.len(), |_| Int::ZERO);
+        let points = padded.permutations(parts.len().max(self.parts.len())).filter_map(|order| {
+            let point = self.solve(size.clone(), &order)?;
+            let is_allowed =
+                self.constraints.iter().all(|constraint| constraint.at(&point) >= Int::ZERO);
+            (is_allowed && self.parts.iter().map(|part| part.at(&point)).eq(order)).then_some(point)
+        });
+        points.min()
+    }
+
+    /// For each constraint, its value where `take` is taken and `parts` are left.
+    fn slack(&self, take: &Int, parts: &[Int]) -> Option<Vec<Int>> {
+        let point = self.solve(parts.iter().sum::<Int>() + take, parts)?;
+        Some(self.constraints.iter().map(|constraint| constraint.at(&point)).collect())
+    }
+
+    /// Whether it holds all of a cone of parts in some order, and whether it may hold any of it.
+    /// The i-th ray adds 1 to the parts from the i-th on.
+    fn covers(
+        &self,
+        take: &Int,
+        apex: &[u8],
+        rays: std::ops::Range<usize>,
+    ) -> Option<(bool, bool)> {
+        let (mut all, mut any) = (false, false);
+        for order in (0..apex.len()).permutations(apex.len()) {
+            let slack = |ray: usize| {
+                let parts = order.iter().map(|&at| Int::from(apex[at] + u8::from(at >= ray)));
+                self.slack(take, &parts.collect_vec())
+            };
+            let (at_apex, along) =
+                (slack(apex.len())?, rays.clone().map(slack).collect::<Option<Vec<_>>>()?);
+            let each = || at_apex.iter().enumerate();
+            all |= each()
+                .all(|(i, start)| *start >= Int::ZERO && along.iter().all(|ray| ray[i] >= *start));
+            any |= !each()
+                .any(|(i, start)| *start < Int::ZERO && along.iter().all(|ray| ray[i] <= *start));
+        }
+        Some((all, any))
+    }
+}
+
+impl Allowed {
+    fn add(&mut self, polyhedron: &Polyhedron) -> Option<()> {
+        let (count, loops) = (polyhedron.parts.len(), polyhedron.variables.len());
+        if count <= 1 && loops == count {
+            return self.add_subtractions(polyhedron);
+        }
+        let left = polyhedron.parts.iter().cloned().fold(Linear::unit(0), |rest, part| rest - part);
+        let take = left.constant().filter(|_| count <= 3 && count == loops + 1)?;
+        for parts in 0..=count {
+            let apex = (0..count).map(|at| u8::from(at >= count - parts)).collect_vec();
+            match polyhedron.covers(take, &apex, count - parts..count)? {
+                (true, _) => self.takes[parts].push((take.clone(), Some(take.clone()))),
+                (_, true) => _ = self.partly.insert((take.clone(), parts)),
+                _ => {}
+            }
+        }
+        if count == 2 && take.is_zero() {
+            self.unequal |= polyhedron.covers(take, &[1, 2], 0..2)?.0;
+            self.equal |= polyhedron.covers(take, &[1, 1], 0..1)?.1;
+        }
+        self.equal |= count == 3;
+        Some(())
+    }
+
+    /// Moves that leave one part or none, in which the amount taken varies.
+    fn add_subtractions(&mut self, polyhedron: &Polyhedron) -> Option<()> {
+        let slack = |take: u8, part: u8| polyhedron.slack(&take.into(), &[part.into()]);
+        let (origin, by_take, by_part) = (slack(0, 0)?, slack(1, 0)?, slack(0, 1)?);
+        // The amounts that leave `part`, by the constraints whose slope in it passes `counts`.
+        let amounts = |part: u8, counts: fn(&Int) -> bool| {
+            let slopes =
+                origin.iter().zip(&by_take).zip(&by_part).map(|((at, t), p)| (at, t - at, p - at));
+            let bounds = slopes.filter(|(.., p)| counts(p)).map(|(at, t, p)| (t, at + p * part));
+            // No heap is negative.
+            interval(bounds.chain([(Int::ONE, part.into())]))
+        };
+        self.takes[0].extend(amounts(0, |_| true));
+        if polyhedron.parts.is_empty() || amounts(1, |slope| *slope <= Int::ZERO).is_none() {
+            return Some(());
+        }
+        // Every larger part must allow the same amounts as a part of 1.
+        let (span, never_falls) =
+            (amounts(1, |_| true), origin.iter().zip(&by_part).all(|(at, next)| next >= at));
+        self.takes[1].extend(span.clone());
+        (never_falls && span == amounts(1, Int::is_zero)).then_some(())
+    }
+
+    /// The catalogue's name for the game.
+    fn name(self) -> Option<String> {
+        let takes = self.takes.map(merged);
+        let has = |(take, parts): &(Int, usize)| {
+            takes[*parts]
+                .iter()
+                .any(|(low, high)| low <= take && high.as_ref().is_none_or(|high| take <= high))
+        };
+        if let Some(partly) = self.partly.iter().find(|partly| !has(partly)) {
+            let is_alone = takes.iter().all(Vec::is_empty) && self.partly.len() == 1;
+            return (is_alone && *partly == (Int::ZERO, 2) && self.unequal && !self.equal)
+                .then(|| "grundy".into());
+        }
+        let [none, one, two, three] = &takes;
+        if none == one && two.is_empty() && three.is_empty() && one.first()?.0 > Int::ZERO {
+            return Some(subtraction(one));
+        }
+        let mut moves = Vec::new();
+        for (parts, spans) in takes.iter().enumerate() {
+            for (low, high) in spans {
+                let high =
+                    usize::try_from(high.as_ref()?).ok().filter(|&high| high <= LONGEST_CODE)?;
+                moves.extend((usize::try_from(low).ok()?..=high).map(|take| (take, parts)));
+            }
+        }
+        Code::allowing(moves).map(|code| code.to_string())
+    }
+}
+
+/// The numbers x with `slope * x + constant >= 0` for each pair, of which one bounds x from below.
+fn interval(bounds: impl Iterator<Item = (Int, Int)>) -> Option<Span> {
+    use grundy_core::ops::DivEuclid;
+    let (mut low, mut high) = (None, None::<Int>);
+    for (slope, constant) in bounds {
+        match slope.cmp(&Int::ZERO) {
+            std::cmp::Ordering::Greater => low = low.max(Some(-constant.div_euclid(slope))),
+            std::cmp::Ordering::Less => {
+                high = high.into_iter().chain([constant.div_euclid(-slope)]).min()
+            }
+            _ if constant < Int::ZERO => return None,
+            _ => {}
+        }
+    }
+    low.filter(|low| high.as_ref().is_none_or(|high| low <= high)).map(|low| (low, high))
+}
+
+fn merged(spans: Vec<Span>) -> Vec<Span> {
+    let join = |a: Span, b: Span| match a.1 {
+        Some(ref high) if high + 1u8 < b.0 => Err((a, b)),
+        high => Ok((a.0, high.zip(b.1).map(|(a, b)| a.max(b)))),
+    };
+    spans.into_iter().sorted().coalesce(join).collect()
+}
+
+fn subtraction(spans: &[Span]) -> String {
+    let write = |(low, high): (Int, Int)| {
+        if low == high { low.to_string() } else { format!("{low}..{high}") }
+    };
+    if spans.iter().all(|(_, high)| high.is_some()) {
+        return format!(
+            "subtract:{}",
+            spans
+                .iter()
+                .filter_map(|(low, high)| Some(write((low.clone(), high.clone()?))))
+                .join(",")
+        );
+    }
+    let after = std::iter::once(Int::ONE)
+        .chain(spans.iter().filter_map(|(_, high)| Some(high.as_ref()? + 1u8)));
+    let gaps = after
+        .zip(spans)
+        .filter(|(low, (next, _))| low < next)
+        .map(|(low, (next, _))| write((low, next - 1u8)));
+    match gaps.collect_vec().join(",") {
+        gaps if gaps.is_empty() => "nim".into(),
+        gaps => format!("all-but:{gaps}"),
+    }
+}

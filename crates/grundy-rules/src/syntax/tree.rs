@@ -1,0 +1,91 @@
+//! The syntax tree. Names are still text, and nothing has a type.
+
+use grundy_core::Int;
+
+use crate::ir::Op;
+use crate::source::Span;
+
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+pub enum Item<'a> {
+    Play(Name<'a>),
+    Param(Name<'a>, Node<'a>),
+    Def(Head<'a>, Node<'a>),
+    Game(Head<'a>, Vec<Line<'a>>),
+    Start(Head<'a>, Node<'a>),
+}
+
+/// A name with its arguments, each with whether it is marked `list`.
+pub struct Head<'a> {
+    pub name: Name<'a>,
+    pub args: Vec<(Name<'a>, bool)>,
+}
+
+pub enum Line<'a> {
+    Let(Name<'a>, Node<'a>),
+    Wins(Span, Node<'a>),
+    Move(Span, Node<'a>, Vec<Clause<'a>>),
+}
+
+pub enum Clause<'a> {
+    For(Name<'a>, Node<'a>),
+    If(Node<'a>),
+    Let(Name<'a>, Node<'a>),
+}
+
+impl<'a> Clause<'a> {
+    pub fn node(&self) -> &Node<'a> {
+        let (Self::For(_, node) | Self::If(node) | Self::Let(_, node)) = self;
+        node
+    }
+}
+
+pub struct Node<'a> {
+    pub shape: Shape<'a>,
+    pub span: Span,
+    pub height: usize,
+}
+
+pub enum Shape<'a> {
+    Number(Int),
+    Bool(bool),
+    Char(char),
+    Text(Vec<char>),
+    Name(&'a str),
+    Apply(Op, Vec<Node<'a>>),
+    And(Box<[Node<'a>; 2]>),
+    Or(Box<[Node<'a>; 2]>),
+    /// Operands, and the comparisons between them.
+    Chain(Vec<Node<'a>>, Vec<Op>),
+    If(Box<[Node<'a>; 3]>),
+    Call(Name<'a>, Vec<Node<'a>>),
+    /// In brackets, or `bare` as a call's argument.
+    Generator {
+        item: Box<Node<'a>>,
+        clauses: Vec<Clause<'a>>,
+        bare: bool,
+    },
+}
+
+impl Shape<'_> {
+    /// One more than the highest part, where each clause and each link of a chain is a level.
+    pub fn height(&self) -> usize {
+        let over = |parts: &[Node]| 1 + parts.iter().map(|part| part.height).max().unwrap_or(0);
+        match self {
+            Self::Apply(_, parts) | Self::Call(_, parts) => over(parts),
+            Self::And(parts) | Self::Or(parts) => over(&**parts),
+            Self::If(parts) => over(&**parts),
+            Self::Chain(parts, links) => over(parts) + 2 * (links.len() - 1),
+            Self::Generator { item, clauses, .. } => height_under(clauses, item),
+            _ => 0,
+        }
+    }
+}
+
+pub fn height_under(clauses: &[Clause], item: &Node) -> usize {
+    clauses.len() + clauses.iter().map(|clause| clause.node().height).fold(item.height, usize::max)
+}
