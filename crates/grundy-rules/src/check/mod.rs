@@ -260,8 +260,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The last declaration of a name up to the `item`-th, or else the first after it.
+/// The last declaration of a name up to the `item`-th, or else the last of all.
 fn visible<'n, 'a>(names: &'n Names<'a>, name: &str, item: usize) -> Option<&'n Declared<'a>> {
     let same = names.get(name)?;
-    same.get(same.partition_point(|declared| declared.item <= item).saturating_sub(1))
+    same[..same.partition_point(|declared| declared.item <= item)].last().or(same.last())
 }

@@ -13,6 +13,7 @@ mod expression;
 mod lines;
 mod runs;
 mod runtime;
+mod scan;
 mod windows;
 
 use std::sync::Arc;
@@ -132,7 +133,7 @@ impl Native {
             let sides = shelf.sides.iter().flatten().copied().chain(std::iter::repeat(0));
             self.boxes.extend(std::iter::once(address).chain(sides).take(MAX_ARGS));
         }
-        self.runs.windows.forget();
+        self.runs.forget();
         self.version = Some(table.version);
     }
 

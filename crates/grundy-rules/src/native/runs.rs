@@ -2,12 +2,14 @@
 //! `row(a) + row(n - a)` do. Their ends are checked once, and their cells are then read with no
 //! more checks, or not read at all where a [window](super::windows) has them.
 
+use std::ops::Range;
+
 use grundy_core::{Budget, Result};
 use smallvec::SmallVec;
 
 use super::runtime::MAX_ARGS;
+use super::scan::Scanner;
 use super::windows::Windows;
-use crate::engine::cells::{Cell, Cells, State};
 use crate::engine::key::Key;
 use crate::engine::listing::Listing;
 use crate::ir::{Clause, Expr, Kind, Op, Program, Rule};
@@ -43,6 +45,7 @@ pub struct Track<'a> {
 #[derive(Default)]
 pub struct Runs {
     pub windows: Windows,
+    scanner: Scanner,
     scanned: u64,
 }
 
@@ -135,13 +138,19 @@ impl Runs {
             _ => {
                 budget.spend(legal)?;
                 self.scanned += legal as u64;
-                scan(&tracks, legal, listing)..legal
+                self.scanner.scan(run.rule, &tracks, legal, listing, budget)?..legal
             }
         };
         for track in tracks.iter().filter(|_| !missing.is_empty()) {
             track.request(missing.clone(), from, listing, budget)?;
         }
         Ok(Marked::All)
+    }
+
+    /// Drops all that is remembered by its place in the tables, as the cells have moved.
+    pub fn forget(&mut self) {
+        self.windows.forget();
+        self.scanner = Scanner::default();
     }
 
     pub fn report(&self, log: &mut Log) {
@@ -172,10 +181,26 @@ fn clip(first: &[i64], second: &[i64], count: i64) -> Option<(usize, [[i64; MAX_
 }
 
 impl Track<'_> {
+    /// The line that it lies on, which starts where it enters the box and whose offsets rise: the
+    /// offset of that start, the stride, and the indexes along it of `count` turns.
+    pub fn line(&self, sides: &[u64], count: usize) -> (usize, usize, Range<usize>) {
+        let (sign, stride) = (self.stride.signum() as i64, self.stride.unsigned_abs());
+        let room = |((&arg, &step), &side): ((&i64, &i64), &u64)| match step * sign {
+            0 => i64::MAX,
+            1 => arg,
+            step @ 2.. => arg / step,
+            step => (side as i64 - 1 - arg) / -step,
+        };
+        let first =
+            self.first.iter().zip(self.step).zip(sides).map(room).min().unwrap_or(0) as usize;
+        let covered = if sign > 0 { first..first + count } else { first + 1 - count..first + 1 };
+        (self.offset - first * stride, stride, covered)
+    }
+
     /// Asks for the positions at some turns, starting at the end that is farther from `from`.
     fn request(
         &self,
-        turns: std::ops::Range<usize>,
+        turns: Range<usize>,
         from: &Key,
         listing: &mut Listing,
         budget: &Budget,
@@ -195,75 +220,4 @@ impl Track<'_> {
         let start = if is_forward { key(turns.start) } else { far };
         listing.agenda.push(&start, &step, turns.len() as u64, budget)
     }
-}
-
-/// Marks moves up to the first that has an unknown part, and returns its turn, or else `count`.
-fn scan(tracks: &[Track], count: usize, listing: &mut Listing) -> usize {
-    macro_rules! scan_as {
-        ($variant:path) => {{
-            let cells = |track: &Track| match &listing.table.shelves[track.game].cells {
-                $variant(cells) => (&cells[..], track.offset, track.stride),
-                _ => unreachable!("all boxes have one width"),
-            };
-            let (marks, stamp) = (&mut listing.marks[..], listing.stamp);
-            match tracks {
-                [a] => scan_cells([a].map(cells), count, marks, stamp),
-                [a, b] => scan_cells([a, b].map(cells), count, marks, stamp),
-                _ => scan_cells([0, 1, 2].map(|part| cells(&tracks[part])), count, marks, stamp),
-            }
-        }};
-    }
-    match listing.table.width {
-        1 => scan_as!(Cells::Narrow),
-        2 => scan_as!(Cells::Middle),
-        _ => scan_as!(Cells::Wide),
-    }
-}
-
-#[allow(unsafe_code)]
-fn scan_cells<T: Cell, const PARTS: usize>(
-    parts: [(&[T], usize, isize); PARTS],
-    count: usize,
-    marks: &mut [u32],
-    stamp: u32,
-) -> usize {
-    const GROUP: usize = 8;
-    for (cells, offset, stride) in parts {
-        let last =
-            stride.checked_mul(count as isize - 1).and_then(|span| offset.checked_add_signed(span));
-        assert!(last.is_some_and(|last| last.max(offset) < cells.len()));
-    }
-    let read = |turn: usize| {
-        parts.map(|(cells, offset, stride)| {
-            // SAFETY: `turn` is below `count`, so the cell lies between the ends checked above.
-            unsafe { *cells.get_unchecked(offset.wrapping_add_signed(stride * turn as isize)) }
-                .into()
-        })
-    };
-    let mask = marks.len().checked_sub(1).unwrap_or_else(|| unreachable!("there are always marks"));
-    let xor = |cells: [u32; PARTS]| {
-        (cells.into_iter().fold(0, |a, b| a ^ b) & (T::KNOWN - 1)) as usize & mask
-    };
-    let mut turn = 0;
-    while turn < count {
-        if turn + GROUP <= count {
-            let group: [_; GROUP] = std::array::from_fn(|index| read(turn + index));
-            if group.as_flattened().iter().fold(T::KNOWN, |all, cell| all & cell) != 0 {
-                group.into_iter().for_each(|cells| marks[xor(cells)] = stamp);
-                turn += GROUP;
-                continue;
-            }
-        }
-        let cells = read(turn);
-        if cells.iter().all(|&cell| cell >= T::KNOWN) {
-            marks[xor(cells)] = stamp;
-        } else if cells
-            .iter()
-            .any(|&cell| matches!(State::decode(cell, T::KNOWN), State::Unknown | State::Open))
-        {
-            break;
-        }
-        turn += 1;
-    }
-    turn
 }

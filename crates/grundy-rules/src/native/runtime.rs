@@ -1,5 +1,7 @@
 //! What native code reads, and the helpers that it calls.
 
+use std::sync::LazyLock;
+
 use grundy_core::{ArgType, Budget, ErrorKind, Result};
 use num_prime::nt_funcs::is_prime64;
 
@@ -143,25 +145,21 @@ pub extern "C" fn operate(context: &mut Context, site: i64, a: i64, b: i64, c: i
     context.unless_failed(result)
 }
 
-/// Stein's algorithm, with the next shift worked out beside the subtraction.
+/// Euclid's algorithm, with its last few steps looked up.
 pub extern "C" fn gcd(_: &mut Context, a: i64, b: i64, _: i64, _: i64) -> i64 {
+    static SMALL: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+        let mut rows = vec![std::array::from_fn(|b| b as u8); 256];
+        for (a, b) in (1..256).flat_map(|a| (0..256).map(move |b| (a, b))) {
+            rows[a][b] = if b < a { rows[b][a] } else { rows[a][b - a] };
+        }
+        rows
+    });
     let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
-    let (mut a, mut b) = (a.min(b), a.max(b));
-    if a == 0 {
-        return b as i64;
+    let (mut a, mut b) = (a.max(b), a.min(b));
+    while b >= 256 {
+        (a, b) = (b, a % b);
     }
-    b %= a;
-    if b == 0 {
-        return a as i64;
-    }
-    let (twos, mut shift) = ((a | b).trailing_zeros(), a.trailing_zeros());
-    b >>= b.trailing_zeros();
-    while a != 0 {
-        a >>= shift;
-        shift = (a ^ b).trailing_zeros() % 64;
-        (a, b) = (a.abs_diff(b), a.min(b));
-    }
-    (b << twos) as i64
+    if b == 0 { a as i64 } else { SMALL[b as usize][(a % b) as usize].into() }
 }
 
 pub extern "C" fn refuel(context: &mut Context, _: i64, _: i64, _: i64, _: i64) -> i64 {

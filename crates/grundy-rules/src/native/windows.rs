@@ -123,18 +123,7 @@ impl Windows {
             self.losses[rule] -= count as i64 / 64;
             return Ok(None);
         }
-        // The line starts where it enters the box, and its offsets rise.
-        let (sign, stride) = (track.stride.signum() as i64, track.stride.unsigned_abs());
-        let room = |((&arg, &step), &side): ((&i64, &i64), &u64)| match step * sign {
-            0 => i64::MAX,
-            1 => arg,
-            step @ 2.. => arg / step,
-            step => (side as i64 - 1 - arg) / -step,
-        };
-        let first =
-            track.first.iter().zip(track.step).zip(sides).map(room).min().unwrap_or(0) as usize;
-        let base = track.offset - first * stride;
-        let wanted = if sign > 0 { first..first + count } else { first + 1 - count..first + 1 };
+        let (base, stride, wanted) = track.line(sides, count);
         let place = *self.places.entry((rule, base, stride)).or_insert(self.all.len());
         if place == self.all.len() {
             budget.grow(&mut self.all, 1)?;
@@ -148,9 +137,9 @@ impl Windows {
         let missing = window.grow(&wanted, state, budget)?;
         self.served[usize::from(matches!(window.values, Values::Counted(_)))] += 1;
         self.held.push(place);
-        Ok(Some(match sign {
-            1 => missing.start - first..missing.end - first,
-            _ => first + 1 - missing.end..first + 1 - missing.start,
+        Ok(Some(match track.stride > 0 {
+            true => missing.start - wanted.start..missing.end - wanted.start,
+            false => wanted.end - missing.end..wanted.end - missing.start,
         }))
     }
 
@@ -162,7 +151,6 @@ impl Windows {
         self.held.clear();
     }
 
-    /// Drops every window, as the cells have moved.
     pub fn forget(&mut self) {
         (self.all, self.places) = Default::default();
     }

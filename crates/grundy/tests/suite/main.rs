@@ -2,6 +2,7 @@
 
 mod batch;
 mod catalogue;
+mod cookbook;
 mod large;
 mod mistakes;
 mod positions;
