@@ -28,6 +28,8 @@ pub struct Listing {
     /// every value in the table, so it is above every xor of them too.
     pub marks: Vec<u32>,
     pub stamp: u32,
+    /// A bit for each of some more values among the options.
+    pub small: u64,
     pub census: Census,
     /// The rules of the moves skipped in this listing, each with how many.
     skipped: Vec<(usize, u64)>,
@@ -39,7 +41,18 @@ pub struct Listing {
 impl Listing {
     pub fn new(table: Table, terminal: u32, census: Census) -> Self {
         let (agenda, skipped, words, parts) = Default::default();
-        Self { table, agenda, terminal, marks: vec![0; 2], stamp: 0, census, skipped, words, parts }
+        Self {
+            table,
+            agenda,
+            terminal,
+            marks: vec![0; 2],
+            stamp: 0,
+            small: 0,
+            census,
+            skipped,
+            words,
+            parts,
+        }
     }
 
     /// Forgets the moves reported so far.
@@ -48,7 +61,7 @@ impl Listing {
             self.marks.fill(0);
             self.stamp = 0;
         }
-        self.stamp += 1;
+        (self.stamp, self.small) = (self.stamp + 1, 0);
         self.skipped.clear();
         self.drop_move();
     }
@@ -108,7 +121,8 @@ impl Listing {
         loop {
             if word != value / 64 {
                 word = value / 64;
-                taken = sets.clone().fold(0, |union, set| union | set.word(word));
+                let small = if word == 0 { self.small } else { 0 };
+                taken = sets.clone().fold(small, |union, set| union | set.word(word));
             }
             match (taken >> (value % 64)).trailing_ones() {
                 0 if is_marked(value) => value += 1,

@@ -67,40 +67,41 @@ impl Engine {
     }
 
     fn value_of(&mut self, key: &Key, budget: &Budget) -> Result<Option<u32>> {
-        loop {
-            match self.listing.table.get(key) {
-                State::Value(value) => return Ok(Some(value)),
-                State::Wins => return Ok(None),
-                _ => self.evaluate(key, budget).map_err(|error| self.give_up(error, budget))?,
+        let state = match self.listing.table.get(key) {
+            State::Unknown | State::Open => {
+                self.evaluate(key, budget).map_err(|error| self.give_up(error, budget))?
             }
-        }
+            settled => settled,
+        };
+        Ok(if let State::Value(value) = state { Some(value) } else { None })
     }
 
-    fn evaluate(&mut self, root: &Key, budget: &Budget) -> Result<()> {
+    /// Settles a position that is unknown. It is the last to be settled.
+    fn evaluate(&mut self, root: &Key, budget: &Budget) -> Result<State> {
         self.listing.table.cover(root[0] as usize, &root[1..], 0, budget);
         self.listing.agenda.clear();
         self.listing.agenda.push(root, &[], 1, budget)?;
-        let program = self.program.clone();
-        let mut interpreter = Interpreter::new(&program, budget);
+        let mut state = State::Unknown;
         while let Some((key, is_open)) = self.listing.agenda.top() {
             budget.spend(8)?;
-            match self.listing.table.get(key) {
-                State::Value(_) | State::Wins => self.listing.agenda.advance(),
-                State::Open if !is_open => return Err(self.cycle(&mut interpreter)),
-                _ => {
-                    key.clone_into(&mut self.key);
-                    let state = self.list(&mut interpreter, budget)?;
-                    self.listing.table.set(&self.key, state, budget)?;
-                    if state != State::Open {
-                        self.listing.agenda.advance();
-                    }
-                }
+            state = self.listing.table.get(key);
+            if state == State::Open && !is_open {
+                return Err(self.cycle(budget));
+            }
+            if matches!(state, State::Unknown | State::Open) {
+                self.key.clear();
+                self.key.extend(key.iter().copied());
+                state = self.list(budget)?;
+                self.listing.table.set(&self.key, state, budget)?;
+            }
+            if state != State::Open {
+                self.listing.agenda.advance();
             }
         }
-        Ok(())
+        Ok(state)
     }
 
-    fn list(&mut self, interpreter: &mut Interpreter, budget: &Budget) -> Result<State> {
+    fn list(&mut self, budget: &Budget) -> Result<State> {
         self.listings += 1;
         if self.listings.is_multiple_of(4096) {
             budget.report("positions", self.listing.table.counts().0 as usize, None);
@@ -114,7 +115,7 @@ impl Engine {
                 Listed::Declined => {
                     self.listing.agenda.truncate(height);
                     self.listing.restart();
-                    break self.interpret(interpreter, budget)?;
+                    break self.interpret(budget)?;
                 }
             }
         };
@@ -125,35 +126,43 @@ impl Engine {
         })
     }
 
-    fn interpret(&mut self, interpreter: &mut Interpreter, budget: &Budget) -> Result<bool> {
+    fn interpret(&mut self, budget: &Budget) -> Result<bool> {
         self.interpreted += 1;
         let Self { program, listing, keys, key, .. } = self;
-        interpreter.moves(&keys.read(program, key), true, &mut |_, rule, parts| {
-            let Some(parts) = parts else {
-                listing.skip(rule.index, 1);
-                return Ok(true);
-            };
-            for part in parts {
-                keys.write(program, part, &mut listing.words);
-                listing.end_part(part.copies().bit(0));
-            }
-            listing.end_move(rule.index, budget).map(|()| true)
-        })
+        Interpreter::new(program, budget).moves(
+            &keys.read(program, key),
+            true,
+            &mut |_, rule, parts| {
+                let Some(parts) = parts else {
+                    listing.skip(rule.index, 1);
+                    return Ok(true);
+                };
+                for part in parts {
+                    keys.write(program, part, &mut listing.words);
+                    listing.end_part(part.copies().bit(0));
+                }
+                listing.end_move(rule.index, budget).map(|()| true)
+            },
+        )
     }
 
     /// The error for a position that is due while it is open.
-    fn cycle(&self, interpreter: &mut Interpreter) -> Error {
+    fn cycle(&self, budget: &Budget) -> Error {
         let (program, agenda) = (&self.program, &self.listing.agenda);
         let again = agenda.top().map(|(key, _)| key);
         let cycle: Vec<_> = agenda.path().skip_while(|&key| Some(key) != again).collect();
         let at = |index: usize| self.keys.read(program, cycle[index]);
         let error = Error::cycle(cycle.len(), |index| abridged(program.name(&at(index))));
         let (first, mut closing) = (at(0), None);
-        let found = interpreter.moves(&at(cycle.len() - 1), false, &mut |_, rule, parts| {
-            let closes = parts.unwrap_or_default().iter().any(|part| *part.single() == first);
-            closing = closes.then_some(rule.span);
-            Ok(!closes)
-        });
+        let found = Interpreter::new(program, budget).moves(
+            &at(cycle.len() - 1),
+            false,
+            &mut |_, rule, parts| {
+                let closes = parts.unwrap_or_default().iter().any(|part| *part.single() == first);
+                closing = closes.then_some(rule.span);
+                Ok(!closes)
+            },
+        );
         match closing.filter(|_| found.is_ok()) {
             Some(span) => program.source.underline(span, error),
             None => error,

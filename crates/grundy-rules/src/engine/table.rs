@@ -9,7 +9,7 @@ use super::key::Key;
 use crate::ir::Program;
 
 /// A box this large costs too little to think about, since untouched pages are never mapped.
-pub const FREE_CELLS: u64 = 1 << 22;
+const FREE_CELLS: u64 = 1 << 22;
 /// How many cells a box may have for each position that is known to be in it.
 const SPARSENESS: u64 = 32;
 
@@ -113,7 +113,7 @@ impl Table {
 
     /// The sides of a box that holds `corner` too, if one is worth having for the positions known
     /// and those `expected`.
-    pub fn larger(
+    fn larger(
         &self,
         game: usize,
         corner: &[u64],
@@ -121,7 +121,7 @@ impl Table {
         budget: &Budget,
     ) -> Option<Vec<u64>> {
         let shelf = &self.shelves[game];
-        let old = shelf.sides.as_ref().filter(|_| shelf.offset(corner).is_none())?;
+        let old = shelf.sides.as_ref()?;
         // Growing by half at least keeps the copying linear.
         let grown = |(&side, &arg): (&u64, &u64)| {
             if arg < side { side } else { arg.saturating_add(1).max(side + side / 2) }
@@ -134,7 +134,11 @@ impl Table {
     }
 
     /// Moves to that box. If there is no room for it, the hash table serves as before.
+    #[inline]
     pub fn cover(&mut self, game: usize, corner: &[u64], expected: u64, budget: &Budget) -> bool {
+        if self.shelves[game].offset(corner).is_some() {
+            return false;
+        }
         let Some(sides) = self.larger(game, corner, expected, budget) else { return false };
         self.version += 1;
         self.shelves[game].rebuild(sides, self.width, budget).is_ok()

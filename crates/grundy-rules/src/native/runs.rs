@@ -74,7 +74,7 @@ impl Run {
                 _ => return None,
             }
         }
-        let fits = parts.len() <= MAX_PARTS && args.len() < MAX_ARGS;
+        let fits = parts.len() <= MAX_PARTS && 3 * args.len() <= 2 * MAX_ARGS;
         (fits && args.iter().all(|arg| arg.is_affine(&moving))).then_some((
             Self { rule: rule.index, parts },
             at,
@@ -88,20 +88,20 @@ impl Runs {
     pub fn mark(
         &mut self,
         run: &Run,
-        args: &[i64],
+        args: &mut [i64],
         count: i64,
         from: &Key,
         listing: &mut Listing,
         budget: &Budget,
     ) -> Result<Marked> {
         let total = run.parts.iter().map(|part| part.1).sum();
-        let Some((legal, [first, step, corner])) = clip(&args[..total], &args[total..], count)
-        else {
-            return Ok(Marked::None);
-        };
+        let (first, rest) = args.split_at_mut(total);
+        let (step, corner) = rest.split_at_mut(total);
+        let Some(legal) = clip(first, step, corner, count) else { return Ok(Marked::None) };
         let (mut tracks, mut start) = (SmallVec::<[Track; MAX_PARTS]>::new(), 0);
         for &(game, arity) in run.parts.iter().filter(|_| legal > 0) {
-            let [first, step, corner] = [&first, &step, &corner].map(|all| &all[start..][..arity]);
+            let span = start..start + arity;
+            let (first, step, corner) = (&first[span.clone()], &step[span.clone()], &corner[span]);
             let (shelf, corner) = (&listing.table.shelves[game], bytemuck::cast_slice(corner));
             let (Some(sides), Some(_)) = (&shelf.sides, shelf.offset(corner)) else {
                 let grew = listing.table.cover(game, corner, legal as u64, budget);
@@ -159,13 +159,12 @@ impl Runs {
     }
 }
 
-/// The number of moves with no negative argument, and their first arguments, steps and largest
-/// arguments; or `None` at an overflow.
-fn clip(first: &[i64], second: &[i64], count: i64) -> Option<(usize, [[i64; MAX_ARGS]; 3])> {
-    let [mut starts, mut steps, mut corner] = [[0; MAX_ARGS]; 3];
+/// The number of moves with no negative argument, or `None` at an overflow. The arguments of the
+/// first two moves become those of the first such move and the steps, and `corner` gets the largest.
+fn clip(first: &mut [i64], second: &mut [i64], corner: &mut [i64], count: i64) -> Option<usize> {
     let (mut low, mut high) = (0, count - 1);
-    for ((&start, &next), step) in first.iter().zip(second).zip(&mut steps) {
-        *step = next.checked_sub(start)?;
+    for (&start, step) in first.iter().zip(&mut *second) {
+        *step = step.checked_sub(start)?;
         match (start >= 0, start.checked_add(step.checked_mul(count - 1)?)? >= 0) {
             (true, true) => {}
             (true, false) => high = high.min(start / step.checked_neg()?),
@@ -173,11 +172,14 @@ fn clip(first: &[i64], second: &[i64], count: i64) -> Option<(usize, [[i64; MAX_
             (false, false) => high = -1,
         }
     }
-    for (index, &start) in first.iter().enumerate().filter(|_| low <= high) {
-        starts[index] = start + steps[index] * low;
-        corner[index] = starts[index].max(start + steps[index] * high);
+    if low > high {
+        return Some(0);
     }
-    Some(((high - low + 1).max(0) as usize, [starts, steps, corner]))
+    for ((start, &step), corner) in first.iter_mut().zip(&*second).zip(corner) {
+        *corner = *start + (step * low).max(step * high);
+        *start += step * low;
+    }
+    Some((high - low + 1) as usize)
 }
 
 impl Track<'_> {

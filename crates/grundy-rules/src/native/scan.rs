@@ -1,6 +1,6 @@
 //! Marking the values along a run.
 //!
-//! Games that split tend to have small values, so that a set of them fits a vector's lane. A vector
+//! Games that split tend to have small values, so that a byte shuffle turns them into bits. A vector
 //! needs its cells side by side, so a line that crosses the table's rows is kept as a copy.
 
 use std::ops::Range;
@@ -19,8 +19,8 @@ const LANES: usize = 32;
 #[derive(Default)]
 pub struct Scanner {
     arch: pulp::Arch,
-    /// For each of two parts, by rule and by the line's first offset.
-    strips: [FxHashMap<(usize, usize), Strip>; 2],
+    /// By rule, and by the line's first offset and stride.
+    strips: FxHashMap<(usize, usize, usize), Strip>,
 }
 
 /// A copy of the settled cells at some indexes along a line.
@@ -59,14 +59,11 @@ impl Scanner {
         budget: &Budget,
     ) -> Result<usize> {
         if let [a, b] = *tracks
-            && listing.marks.len() <= 32
+            && listing.marks.len() <= 16
             && count >= LANES
-            && let Some(mut values) = self.by_vector(rule, [a, b], count, listing, budget)?
+            && let Some(values) = self.by_vector(rule, [a, b], count, listing, budget)?
         {
-            while values != 0 {
-                listing.marks[values.trailing_zeros() as usize] = listing.stamp;
-                values &= values - 1;
-            }
+            listing.small |= u64::from(values);
             return Ok(count);
         }
         macro_rules! scan_as {
@@ -92,58 +89,86 @@ impl Scanner {
         })
     }
 
-    /// A bit for each value of two parts that move toward each other, if all are settled.
+    /// A bit for each value of two parts that move toward each other on one line, if all are settled.
     fn by_vector(
         &mut self,
         rule: usize,
-        tracks: [Track; 2],
+        [a, b]: [Track; 2],
         count: usize,
         listing: &Listing,
         budget: &Budget,
-    ) -> Result<Option<u32>> {
-        if tracks[0].stride.signum() * tracks[1].stride.signum() != -1 {
+    ) -> Result<Option<u16>> {
+        let shelf = &listing.table.shelves[a.game];
+        let is_split = a.game == b.game && a.stride == -b.stride && a.stride != 0;
+        let (true, Some(sides), Cells::Narrow(cells)) = (is_split, &shelf.sides, &shelf.cells)
+        else {
+            return Ok(None);
+        };
+        let ((base, stride, one), (other_base, _, other)) =
+            (a.line(sides, count), b.line(sides, count));
+        if base != other_base {
             return Ok(None);
         }
-        let mut lines: [&[u8]; 2] = [&[]; 2];
-        for ((track, strips), line) in tracks.iter().zip(&mut self.strips).zip(&mut lines) {
-            let shelf = &listing.table.shelves[track.game];
-            let (Some(sides), Cells::Narrow(cells)) = (&shelf.sides, &shelf.cells) else {
-                return Ok(None);
-            };
-            *line = match track.line(sides, count) {
-                (base, 1, wanted) => &cells[base..][wanted],
-                (base, stride, wanted) => {
-                    let strip = strips.entry((rule, base)).or_default();
-                    let copy = strip.cover(wanted, |index| cells[base + index * stride], budget)?;
-                    let Some(copy) = copy else { return Ok(None) };
-                    copy
-                }
-            };
-        }
-        Ok(self.arch.dispatch(
-            #[inline(always)]
-            || facing(lines[0], lines[1]),
-        ))
+        let both = one.start.min(other.start)..one.end.max(other.end);
+        let line = match stride {
+            1 => Some(&cells[base..][both]),
+            _ => self.strips.entry((rule, base, stride)).or_default().cover(
+                both,
+                |index| cells[base + index * stride],
+                budget,
+            )?,
+        };
+        Ok(line.and_then(|line| facing(self.arch, &line[..count], &line[line.len() - count..])))
     }
 }
 
 /// The values of the i-th cell of `a` with the i-th from the end of `b`, of `LANES` cells or more.
-#[inline(always)]
-fn facing(a: &[u8], b: &[u8]) -> Option<u32> {
-    let (mut values, mut least) = ([0u32; LANES], [u8::MAX; LANES]);
-    // The last block overlaps the one before, which does a set no harm.
-    for block in 0..a.len().div_ceil(LANES) {
-        let start = (block * LANES).min(a.len() - LANES);
-        let (a, mut b) =
-            (*a[start..].first_chunk::<LANES>()?, *b[..b.len() - start].last_chunk::<LANES>()?);
-        b.reverse();
-        for lane in 0..LANES {
-            values[lane] |= u32::from((a[lane] & b[lane]) >> 7) << ((a[lane] ^ b[lane]) % 32);
-            least[lane] = least[lane].min(a[lane]).min(b[lane]);
+#[cfg(target_arch = "x86_64")]
+fn facing(arch: pulp::Arch, a: &[u8], b: &[u8]) -> Option<u16> {
+    use std::arch::x86_64::__m256i;
+
+    struct Facing<'a>(pulp::x86::V3, &'a [u8], &'a [u8]);
+
+    impl pulp::NullaryFnOnce for Facing<'_> {
+        type Output = Option<u16>;
+
+        #[inline(always)]
+        fn call(self) -> Option<u16> {
+            let Self(simd, a, b) = self;
+            let table = |lanes: u128| -> __m256i { pulp::cast([lanes; 2]) };
+            let (low_bit, high_bit) =
+                (table(0x8040_2010_0804_0201), table(0x8040_2010_0804_0201 << 64));
+            let backwards = table(0x0001_0203_0405_0607_0809_0a0b_0c0d_0e0f);
+            let (top, v): (__m256i, _) = (pulp::cast([0x80u8; LANES]), simd.avx2);
+            let (mut low, mut high, mut least) = (table(0), table(0), top);
+            // The last block overlaps the one before, which does a set no harm.
+            for block in 0..a.len().div_ceil(LANES) {
+                let start = (block * LANES).min(a.len() - LANES);
+                let a = pulp::cast(*a[start..].first_chunk::<LANES>()?);
+                let b = pulp::cast(*b[..b.len() - start].last_chunk::<LANES>()?);
+                let b = v
+                    ._mm256_permute4x64_epi64::<0b01_00_11_10>(v._mm256_shuffle_epi8(b, backwards));
+                // A shuffle gives 0 where the top bit is set, here for a part with no value.
+                let lacks_value = v._mm256_andnot_si256(v._mm256_and_si256(a, b), top);
+                let value = v._mm256_or_si256(v._mm256_xor_si256(a, b), lacks_value);
+                low = v._mm256_or_si256(low, v._mm256_shuffle_epi8(low_bit, value));
+                high = v._mm256_or_si256(high, v._mm256_shuffle_epi8(high_bit, value));
+                least = v._mm256_min_epu8(least, v._mm256_min_epu8(a, b));
+            }
+            let [low, high, least]: [[u8; LANES]; 3] = pulp::cast([low, high, least]);
+            let union = |lanes: [u8; LANES]| lanes.into_iter().fold(0, |all, some| all | some);
+            (least.into_iter().fold(u8::MAX, u8::min) >= SETTLED)
+                .then(|| u16::from_le_bytes([union(low), union(high)]))
         }
     }
-    (least.into_iter().fold(u8::MAX, u8::min) >= SETTLED)
-        .then(|| values.into_iter().fold(0, |all, some| all | some))
+
+    let pulp::Arch::V3(simd) = arch else { return None };
+    simd.vectorize(Facing(simd, a, b))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn facing(_: pulp::Arch, _: &[u8], _: &[u8]) -> Option<u16> {
+    None
 }
 
 #[allow(unsafe_code)]

@@ -71,6 +71,24 @@ fn each_shape_is_recognised_however_it_is_written() {
     compare("move heap(n - 100 / (10 - k)) for k in 1..n / 9", 90);
 }
 
+#[test]
+fn splits_along_any_line_are_scanned_rightly() {
+    for last_line in
+        ["wins if min(w, h) == 1", "move end if w == h + 3", "move g(w - 2, h - 1) if w % 9 == 0"]
+    {
+        let text = format!(
+            "game g(w, h):\n  move g(x, h) + g(w - 2 - x, h) for x in 1..w - 2\n  \
+             move g(w, h - y) + g(w, y) for y in 1..h / 2 - 1\n  {last_line}"
+        );
+        let ask = |game: &mut dyn Ruleset| {
+            (0..8100).rev().map(|i| value(game, &numbers(&[i / 90, i % 90]))).collect()
+        };
+        let [fast, plain]: [Vec<_>; 2] = [Evaluator::Native, Evaluator::Interpreter]
+            .map(|how| with_game(&text, how, ask).0.unwrap());
+        assert_eq!(fast, plain, "{text}");
+    }
+}
+
 /// Rules that are a code or nearly one.
 fn near_code(rng: &mut Rng) -> String {
     let mut line = || {
