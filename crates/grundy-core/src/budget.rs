@@ -118,7 +118,10 @@ impl Budget {
 
     /// Fails if allocating `bytes` more would pass the limit.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        if bytes < SMALL_ALLOCATION { self.spend(bytes / 8) } else { self.check_memory(bytes) }
+        if bytes >= SMALL_ALLOCATION {
+            self.check_memory(bytes)?;
+        }
+        self.spend(bytes.min(SMALL_ALLOCATION * 4) / 8)
     }
 
     /// Makes room for `more` items, failing where `Vec` would abort.

@@ -200,7 +200,8 @@ impl Ruleset for RuleGame {
     }
 
     fn value(&self, piece: &Component, budget: &Budget) -> Result<Known<Nat>> {
-        if let Some(code) = &self.code {
+        if let Some(code) = self.code.as_ref().filter(|code| !code.borrow().is_sparse(&heap(piece)))
+        {
             let (code, heap) = (&mut *code.borrow_mut(), heap(piece));
             code.ruleset.prepare(&heap, budget)?;
             if let Some(known) = code.ruleset.value(&heap, budget)? {
@@ -227,6 +228,9 @@ impl Ruleset for RuleGame {
         let largest = Nat::from(row.iter().max().copied().unwrap_or(0));
         if let Some(code) = &self.code {
             let code = &mut *code.borrow_mut();
+            if row.len() < 1024 && code.is_sparse(&Component::heap(largest.clone())) {
+                return Ok(None);
+            }
             let basis = code.ruleset.row_values(&Component::heap(0u8), row, budget)?;
             return Ok(
                 basis.inspect(|_| row.iter().take(1).for_each(|_| self.coded(code, &largest)))
@@ -271,15 +275,13 @@ impl Ruleset for RuleGame {
 
 impl Drop for RuleGame {
     fn drop(&mut self) {
-        const SMALL_HEAPS: usize = 100;
-        let small = if self.is_one_of_many { 0 } else { SMALL_HEAPS };
         self.file.log(|log| {
             let mut is_valued = self.largest.borrow().is_some();
             for values in std::iter::once(&self.normal).chain(&self.misere) {
                 is_valued |= values.borrow().engine.report(log);
             }
             if let Some(largest) = &*self.largest.borrow() {
-                log.add(&shapes::census(&self.program, largest, small));
+                log.add(&shapes::census(&self.program, largest, self.is_one_of_many));
             }
             // Moves are listed again to find a winning one, and must not count twice.
             if !is_valued && *self.searched.borrow() != Census::new(&self.program) {

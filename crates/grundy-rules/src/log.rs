@@ -62,7 +62,7 @@ impl Log {
             detail(format!("moves of line {line} skipped for a negative number: {least}{count}"));
             if !made[rule.index] {
                 let message = "every move of this line was skipped, as it would make a number negative; \
-                               numbers in a position start at 0";
+                               that is harmless if the position is just small";
                 notes.send(Note::Warning(
                     source.underline(rule.span, Error::input(message)).to_string(),
                 ));

@@ -40,7 +40,8 @@ pub(crate) fn join(words: &[impl AsRef<str>], rules: &Rules) -> String {
 impl<'a, 'b> Parser<'a, 'b> {
     pub fn new(rules: &'a Rules, scanner: &'a mut Scanner<'b>) -> Self {
         scanner.refuse_thousands = rules.forms[0].is_one(ArgType::Number);
-        scanner.words_are_names = rules.ruleset.nodes().is_some();
+        scanner.words_are_names = rules.ruleset.nodes().is_some()
+            || rules.ruleset.alphabet().contains(|c: char| c.is_ascii_digit());
         Self { rules, scanner, spans: Spans::Refused }
     }
 
@@ -135,11 +136,15 @@ impl<'a, 'b> Parser<'a, 'b> {
         };
         let strings = self.rules.takes_strings;
         let alphabet = self.rules.ruleset.alphabet();
-        let is_ambiguous = |word: &str| {
-            word.len() > 1 && word.chars().all(|c| c.is_ascii_digit() && alphabet.contains(c))
-        };
+        let is_digit = |c: char| c.is_ascii_digit();
+        let has_digits = |word: &str| alphabet.contains(is_digit) && word.starts_with(is_digit);
+        let is_string = |word: &str| word.chars().all(|c| c == '0' || alphabet.contains(c));
+        let string = |text: &str| Arg::List(text.chars().map(|c| u32::from(c).into()).collect());
         match (holds, self.scanner.take()?) {
-            (ArgType::List, Token::Word(word)) if is_ambiguous(&word) => {
+            (ArgType::List, Token::Word(word)) if has_digits(&word) && is_string(&word) => {
+                Ok(string(&word))
+            }
+            (ArgType::List, Token::Word(word)) if has_digits(&word) => {
                 let word = abridged(word);
                 Err(Error::input(format!(
                     "`{word}` could be a string or a number; write '\"{word}\"' or [{word}]"
@@ -156,7 +161,7 @@ impl<'a, 'b> Parser<'a, 'b> {
                 Err(Error::input(format!("write the list `{name}` of {form} in brackets")))
             }
             (ArgType::List, Token::Word(text) | Token::Quoted(text)) if strings => {
-                Ok(Arg::List(text.chars().map(|c| u32::from(c).into()).collect()))
+                Ok(string(&text))
             }
             (ArgType::List, Token::Word(text) | Token::Quoted(text)) => {
                 self.numbers(vec![self.number(&text)?])

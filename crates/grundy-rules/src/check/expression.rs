@@ -38,6 +38,8 @@ impl<'a> Checker<'a> {
             (Type::INT, Type::BOOL) => "; compare it, as in `x != 0`",
             (Type::INT | Type::INTS, Type::POSITION) => "; name its game, as in `heap(n - 1)`",
             (Type::INT, Type { depth: 1.., .. }) => "; write a range `1..n` or a list `[n]`",
+            (Type::POSITION, Type::BOOL) => "; give each choice of move its own line",
+            (Type::POSITION, Type::INT) => "; the parts of a move join with `+`",
             (Type::INTS, Type::INT) => "; mark a list argument `xs: list`, or take one entry",
             _ => "",
         };

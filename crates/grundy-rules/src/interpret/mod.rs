@@ -88,6 +88,10 @@ impl<'a> Interpreter<'a> {
     pub fn eval(&mut self, expr: &Expr) -> Fallible<Value> {
         let result = match &expr.kind {
             Kind::Const(value) => return Ok(value.clone()),
+            Kind::Local(slot) if expr.ty == Type::POSITION => {
+                let copied = self.budget.reserve(4 * size_of::<Nat>() * self.get(*slot).weight());
+                copied.map(|()| self.get(*slot).clone()).map_err(Fault::from)
+            }
             Kind::Local(slot) => return Ok(self.get(*slot).clone()),
             Kind::Param(index) => self.params.get(*index).cloned().ok_or_else(|| {
                 Error::input("this parameter is used before it has a value; declare it earlier")

@@ -4,7 +4,7 @@ use grundy_core::{Component, Error, ErrorKind, Flow, Label, Moves, Result, abrid
 use itertools::Itertools;
 
 use super::{Interpreter, Value};
-use crate::ir::{Base, Clause, Game, Line, Rule, Slot};
+use crate::ir::{Base, Clause, Game, Line, Program, Rule, Slot};
 use crate::source::{Fallible, Fault, Span};
 
 /// The one value that a loop's variable is to take.
@@ -122,5 +122,20 @@ impl<'a> Interpreter<'a> {
             .filter(|&&slot| !is_shadowed(slot))
             .map(|&slot| (&*game.slots[slot], label(slot)))
             .collect()
+    }
+}
+
+impl Program {
+    /// Adds those moves of one rule in which some of its loops have the values of `pins`.
+    pub fn moves_with(
+        &self,
+        from: &Component,
+        rule: usize,
+        pins: &[Pin],
+        moves: &mut Moves,
+    ) -> Flow {
+        let mut interpreter = Interpreter::new(self, moves.budget());
+        (interpreter.only, interpreter.pins) = (Some(rule), pins);
+        interpreter.list(from, moves, |_, _| {})
     }
 }

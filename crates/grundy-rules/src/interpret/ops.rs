@@ -21,6 +21,7 @@ pub fn apply(op: Op, args: &[Value], budget: &Budget) -> Result<Value> {
             Bool((a.plain(budget)? == b.plain(budget)?) == (op == Op::Equal))
         }
         (Op::Add, [Position(a), Position(b)]) => {
+            budget.reserve(4 * size_of::<Nat>() * (args[0].weight() + args[1].weight()))?;
             Position(a.as_deref().zip(b.as_deref()).map(|(a, b)| [a, b].concat()))
         }
         (Op::Multiply, [Value::Int(count), what] | [what, Value::Int(count)]) => {

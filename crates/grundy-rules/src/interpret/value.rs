@@ -70,7 +70,11 @@ impl Value {
         match self {
             Self::Int(number) => number.as_sign_words().1.len(),
             Self::Position(Some(parts)) => {
-                parts.iter().flat_map(Component::numbers).map(|n| 4 + n.as_words().len()).sum()
+                let numbers = parts
+                    .iter()
+                    .flat_map(Component::numbers)
+                    .chain(parts.iter().map(Component::copies));
+                numbers.map(|n| 1 + n.as_words().len() / 8).sum()
             }
             _ => 1,
         }

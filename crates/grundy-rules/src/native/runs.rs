@@ -128,6 +128,8 @@ impl Runs {
             return Ok(Marked::All);
         }
         listing.census.made[run.rule] = true;
+        // A run that stands still is one move, and is not bounded by the box.
+        let legal = if tracks.iter().all(|track| track.stride == 0) { 1 } else { legal };
         let missing = match &tracks[..] {
             [track]
                 if let Some(missing) =

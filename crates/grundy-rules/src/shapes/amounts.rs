@@ -10,10 +10,12 @@ use grundy_heaps::Gather;
 
 use crate::interpret::{Interpreter, Value};
 use crate::ir::{Clause, Expr, Fold, Kind, Line, Op, Program, Rule, Type};
-use crate::source::Fallible;
+use crate::source::{Fallible, Fault};
 
 /// The steps that one heap's new amounts may take.
 const STEPS: u64 = 10_000_000;
+/// With no amount this small, most heaps are likely out of reach.
+const SPARSE: usize = 1024;
 /// The slot of the heap.
 const HEAP: &[usize] = &[0];
 
@@ -176,14 +178,14 @@ impl Amounts {
             let program = self.program.clone();
             match self.extend(length, &mut Interpreter::new(&program, budget), budget) {
                 Ok(()) => {}
-                Err(fault) => {
-                    // A heap may be half done, so even the budget's errors end the method.
+                // A heap that was half done is done again, and an amount met twice does no harm.
+                Err(Fault { error, .. })
+                    if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) =>
+                {
+                    return Err(error.and(format!("{} heaps were computed", self.values.len())));
+                }
+                Err(_) => {
                     self.is_abandoned = true;
-                    if matches!(fault.error.kind(), ErrorKind::Time | ErrorKind::Interrupted) {
-                        return Err(fault
-                            .error
-                            .and(format!("{} heaps were computed", self.values.len())));
-                    }
                 }
             }
         }
@@ -222,6 +224,9 @@ impl Amounts {
                 due.pop();
             }
             let mex = kernel.mex(values, budget)?;
+            if heap == SPARSE && !kernel.had_a_move() {
+                return Err(Error::input("play meets few heaps").into());
+            }
             values.push(if kernel.had_a_move() { mex } else { *terminal });
         }
         Ok(())

@@ -20,15 +20,21 @@ fn heap_game(program: &Program) -> Option<&Game> {
     (game.form.is_one(ArgType::Number) && game.opening() == 0).then_some(game)
 }
 
-/// Counts skipped moves, which no shape looks at, in the heaps up to `small` and in the `largest`.
-pub(crate) fn census(program: &Program, largest: &Nat, small: usize) -> Census {
+/// Counts skipped moves, which no shape looks at, in the small heaps and in the `largest`. In a
+/// `hurry` it counts none, and gives every rule the benefit of the doubt.
+pub(crate) fn census(program: &Program, largest: &Nat, hurry: bool) -> Census {
+    const SMALL: usize = 100;
     const STEPS: u64 = 1000;
-    let (mut census, budget) =
-        (Census::new(program), Budget::default().with_time(std::time::Duration::from_millis(100)));
+    let mut census = Census::new(program);
+    if hurry {
+        census.made.fill(true);
+        return Census { is_partial: true, ..census };
+    }
+    let budget = Budget::default().with_time(std::time::Duration::from_millis(100));
     let mut interpreter = Interpreter::new(program, &budget);
-    census.is_partial = *largest > small.into();
+    census.is_partial = *largest > SMALL.into();
     let heaps =
-        (0..small).map(Nat::from).take_while(|heap| heap < largest).chain([largest.clone()]);
+        (0..SMALL).map(Nat::from).take_while(|heap| heap < largest).chain([largest.clone()]);
     for heap in
         heaps.map(|size| Component::new(program.form_of(0), [grundy_core::Arg::Number(size)]))
     {

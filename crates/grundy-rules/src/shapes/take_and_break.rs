@@ -14,7 +14,7 @@ use grundy_input::Notes;
 use itertools::Itertools;
 
 use super::polyhedra::{self, Linear, Point, Polyhedron};
-use crate::interpret::{Interpreter, Value};
+use crate::interpret::Value;
 use crate::ir::{Clause, Program};
 
 /// The most that a move of a code takes.
@@ -61,10 +61,18 @@ impl TakeAndBreak {
         })
     }
 
+    /// Whether play from a heap meets so few others that a table of them all would be a waste.
+    pub fn is_sparse(&self, heap: &Component) -> bool {
+        let turns = self.ruleset.search_size(heap).positions;
+        self.polyhedra.iter().all(|polyhedron| polyhedron.variables.is_empty())
+            && (Nat::ONE..Nat::from(1u32 << 16)).contains(&turns)
+            && turns * 1024u16 < *heap.number(0)
+    }
+
     /// Whether a heap has too many moves to try them all.
     pub fn is_vast(&self, heap: &Nat) -> bool {
         let loops = self.polyhedra.iter().map(|polyhedron| polyhedron.variables.len()).max();
-        loops.is_some_and(|loops| loops > 0 && *heap >= Nat::ONE << (22 / loops))
+        loops.is_some_and(|loops| loops > 0 && *heap >= Nat::ONE << (18 / loops))
     }
 
     /// The moves to these values, which the catalogue finds, each as the rules would make it.
@@ -75,7 +83,7 @@ impl TakeAndBreak {
         values: &[Nat],
         moves: &mut Moves,
     ) -> Flow {
-        let (heap, budget) = (Component::heap(from.number(0).clone()), moves.budget());
+        let heap = Component::heap(from.number(0).clone());
         // A loop's variable rises or falls with the smallest part, but a `let` need not.
         let is_steady = program
             .rules()
@@ -88,19 +96,15 @@ impl TakeAndBreak {
                 .map(|part| Int::from(part.number(0).clone()))
                 .filter(|size| !size.is_zero());
             let (size, parts) = (Int::from(from.number(0).clone()), parts.collect_vec());
-            let found = self
-                .polyhedra
-                .iter()
-                .find_map(|polyhedron| Some((polyhedron, polyhedron.find(&size, &parts)?)));
-            let Some((polyhedron, point)) = found else {
-                unreachable!("the games were proved the same")
-            };
-            let variables =
-                polyhedron.variables.iter().copied().zip(point.into_iter().skip(1).map(Value::Int));
-            let pins = polyhedron.pins.iter().cloned().chain(variables).collect_vec();
-            let mut interpreter = Interpreter::new(program, budget);
-            (interpreter.only, interpreter.pins) = (Some(polyhedron.rule), &pins);
-            interpreter.list(from, moves, |_, _| {})
+            for polyhedron in &self.polyhedra {
+                for point in polyhedron.points(&size, &parts) {
+                    let values = point.into_iter().skip(1).map(Value::Int);
+                    let variables = polyhedron.variables.iter().copied().zip(values);
+                    let pins = polyhedron.pins.iter().cloned().chain(variables).collect_vec();
+                    program.moves_with(from, polyhedron.rule, &pins, moves)?;
+                }
+            }
+            Ok(())
         })
     }
 }
@@ -125,8 +129,8 @@ impl Polyhedron {
         (&determinant * &determinant).is_one().then(|| [size, u * &determinant, v * determinant])
     }
 
-    /// The first point in it whose move leaves these non-empty parts.
-    fn find(&self, size: &Int, parts: &[Int]) -> Option<Point> {
+    /// The points in it whose moves leave these non-empty parts, in order.
+    fn points(&self, size: &Int, parts: &[Int]) -> BTreeSet<Point> {
         let padded = parts.iter().cloned().pad_using(self.parts.len(), |_| Int::ZERO);
         let points = padded.permutations(parts.len().max(self.parts.len())).filter_map(|order| {
             let point = self.solve(size.clone(), &order)?;
@@ -134,7 +138,7 @@ impl Polyhedron {
                 self.constraints.iter().all(|constraint| constraint.at(&point) >= Int::ZERO);
             (is_allowed && self.parts.iter().map(|part| part.at(&point)).eq(order)).then_some(point)
         });
-        points.min()
+        points.collect()
     }
 
     /// For each constraint, its value where `take` is taken and `parts` are left.
@@ -198,22 +202,24 @@ impl Allowed {
         let slack = |take: u8, part: u8| polyhedron.slack(&take.into(), &[part.into()]);
         let (origin, by_take, by_part) = (slack(0, 0)?, slack(1, 0)?, slack(0, 1)?);
         // The amounts that leave `part`, by the constraints whose slope in it passes `counts`.
-        let amounts = |part: u8, counts: fn(&Int) -> bool| {
+        let bounds = |part: u8, counts: fn(&Int) -> bool| {
             let slopes =
                 origin.iter().zip(&by_take).zip(&by_part).map(|((at, t), p)| (at, t - at, p - at));
-            let bounds = slopes.filter(|(.., p)| counts(p)).map(|(at, t, p)| (t, at + p * part));
-            // No heap is negative.
-            interval(bounds.chain([(Int::ONE, part.into())]))
+            slopes.filter(move |(.., p)| counts(p)).map(move |(at, t, p)| (t, at + p * part))
         };
-        self.takes[0].extend(amounts(0, |_| true));
-        if polyhedron.parts.is_empty() || amounts(1, |slope| *slope <= Int::ZERO).is_none() {
+        // With nothing left the amount is the heap, which is not negative.
+        if let Some((low, high)) = interval(bounds(0, |_| true).chain([(Int::ONE, Int::ZERO)])) {
+            self.takes[0].push((low?, high));
+        }
+        if polyhedron.parts.is_empty() || interval(bounds(1, |slope| *slope <= Int::ZERO)).is_none()
+        {
             return Some(());
         }
         // Every larger part must allow the same amounts as a part of 1.
-        let (span, never_falls) =
-            (amounts(1, |_| true), origin.iter().zip(&by_part).all(|(at, next)| next >= at));
-        self.takes[1].extend(span.clone());
-        (never_falls && span == amounts(1, Int::is_zero)).then_some(())
+        let span = interval(bounds(1, |_| true))?;
+        let never_falls = origin.iter().zip(&by_part).all(|(at, next)| next >= at);
+        self.takes[1].push((span.0.clone()?, span.1.clone()));
+        (never_falls && Some(span) == interval(bounds(1, Int::is_zero))).then_some(())
     }
 
     /// The catalogue's name for the game.
@@ -245,8 +251,9 @@ impl Allowed {
     }
 }
 
-/// The numbers x with `slope * x + constant >= 0` for each pair, of which one bounds x from below.
-fn interval(bounds: impl Iterator<Item = (Int, Int)>) -> Option<Span> {
+/// The numbers x with `slope * x + constant >= 0` for each pair, if there are any: their ends, where
+/// they have them.
+fn interval(bounds: impl Iterator<Item = (Int, Int)>) -> Option<(Option<Int>, Option<Int>)> {
     use grundy_core::ops::DivEuclid;
     let (mut low, mut high) = (None, None::<Int>);
     for (slope, constant) in bounds {
@@ -259,7 +266,7 @@ fn interval(bounds: impl Iterator<Item = (Int, Int)>) -> Option<Span> {
             _ => {}
         }
     }
-    low.filter(|low| high.as_ref().is_none_or(|high| low <= high)).map(|low| (low, high))
+    low.as_ref().zip(high.as_ref()).is_none_or(|(low, high)| low <= high).then_some((low, high))
 }
 
 fn merged(spans: Vec<Span>) -> Vec<Span> {

@@ -71,10 +71,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn warn_of_power(&mut self) {
-        let (base, caret) = (self.tokens[self.at - 1], self.peek());
-        if caret.text == "^" && ["2", "10"].contains(&base.text) {
-            let message = format!("`^` is xor; for a power write `{} ** ...`", base.text);
-            self.warnings.push(base.span.to(caret.span).error(message));
+        let [base, caret, exponent] = [self.at - 1, self.at, self.at + 1].map(|at| self.tokens[at]);
+        let is_literal = |token: Token| token.kind == Kind::Number && token.text != "1";
+        let is_tight = base.span.end + 1 == exponent.span.start;
+        if caret.text == "^"
+            && (["2", "10"].contains(&base.text)
+                || is_tight && (is_literal(base) || is_literal(exponent)))
+        {
+            self.warnings
+                .push(base.span.to(caret.span).error("`^` is xor; a power is written `**`"));
         }
     }
 

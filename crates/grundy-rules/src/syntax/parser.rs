@@ -234,7 +234,7 @@ impl<'a> Parser<'a, '_> {
             "mod" => "; a remainder is written `%`",
             "where" | "when" => "; a condition is written `if`",
             "," if what == "the end of the line" => {
-                "; parts join with `+`, and clauses need no commas"
+                "; give each choice of move its own line, and join the parts of one move with `+`"
             }
             "(" if after_number => "; a product needs `*`",
             _ => "",

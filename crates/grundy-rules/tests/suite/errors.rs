@@ -82,8 +82,9 @@ fn errors_name_the_place_and_the_cause() {
 #[test]
 fn likely_slips_draw_warnings() {
     for (text, warning) in [
-        ("move heap(n - 2 ^ k) for k in 1..0", Some("write `2 ** ...`")),
-        ("move end if n < 10 ^ 9", Some("write `10 ** ...`")),
+        ("move heap(n - 2 ^ k) for k in 1..0", Some("written `**`")),
+        ("move end if n < 10 ^ 9", Some("written `**`")),
+        ("move end if n^2 == 1", Some("written `**`")),
         ("move end if n ^ 2 == 1", None),
         ("move heap(n - k) for k in [1..3]", Some("drop the brackets")),
         (
@@ -135,6 +136,7 @@ fn endless_work_stops_at_the_budget() {
         "move end if any(k < 0 for k in n..10 ** 18)",
         "def f(k) = if k == 0 then 0 else f(k - 1) + f(k - 1)\nmove heap(f(n + 90))",
         "move heap(n + 1)",
+        "def many(p, k) = if k == 0 then p else many(p + p, k - 1)\nmove many(heap(0), n + 40)",
         "move heap(0) for a in n..10 ** 9 for b in 1..10 ** 9",
         "move end if len([[a] * 1000 for a in n..10 ** 9]) == 0",
     ] {
@@ -142,7 +144,7 @@ fn endless_work_stops_at_the_budget() {
             let hurried = Budget::default().with_time(Duration::from_millis(30));
             let cancelled = Budget::default().with_cancellation(Arc::new(AtomicBool::new(true)));
             for (budget, kinds) in [
-                (hurried, &[ErrorKind::Time, ErrorKind::TooLarge][..]),
+                (hurried, &[ErrorKind::Time, ErrorKind::TooLarge, ErrorKind::Memory][..]),
                 (cancelled, &[ErrorKind::Interrupted]),
             ] {
                 let error = with_game(text, evaluator, |game| game.value(&numbers(&[3]), &budget))

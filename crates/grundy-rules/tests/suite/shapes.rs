@@ -65,6 +65,11 @@ fn each_shape_is_recognised_however_it_is_written() {
         let said = compare(text, 150);
         assert!(said.contains(path), "{text}\n{said}");
     }
+    compare("move heap(n - 3); move heap(m) for m in n + 2..2", 20);
+    let still = with_game("move heap(n - 1) for k in 1..10 ** 15", Evaluator::Native, |game| {
+        value(game, &numbers(&[5]))
+    });
+    assert_eq!(still.0.unwrap(), Some(1));
     // These ranges shrink, or their amounts fail, only after a while.
     compare("move heap(n - k * k) for k in 1..n % 7", 150);
     compare("move heap(n - 100 / (10 - k)) for k in 1..n / 9", 89);
@@ -100,6 +105,7 @@ fn near_code(rng: &mut Rng) -> String {
             "heap(n - T) if n <= T + D",
             "heap(n - t) for t in T..min(n + D, 20 + S)",
             "heap(n - t) for t in T..n + D",
+            "heap(m) for m in n + T..T + S",
             "heap(a) + heap(n - T - a) for a in S..(n - T + D) / 2",
             "heap(a) + heap(n - T - a) for a in S..n - T + D",
             "heap(a) + heap(n - T - a) for a in (n - T + D) / 2..n - T - S",

@@ -91,12 +91,13 @@ impl<'a> Collector<'a> {
         let parts =
             parts.sorted().coalesce(add).map(|((term, part), copies)| (term, part.times(&copies)));
         planner.budget.spend(256 * turn.len())?;
-        if !self.seen.insert((turn.first().map_or(0, |first| first.index), parts.collect())) {
-            return Ok(());
-        }
-        self.count += 1u8;
+        let is_new =
+            self.seen.insert((turn.first().map_or(0, |first| first.index), parts.collect()));
+        self.count += u8::from(is_new);
         match self.wanted {
             Wanted::Count => {}
+            // Another way to the same result may still have a better label.
+            Wanted::First(_) | Wanted::All if !is_new => {}
             Wanted::First(_) | Wanted::All => self.kept.push(self.write(planner, turn)),
             Wanted::Least(name) | Wanted::Greatest(name) => {
                 let offered = self.write(planner, turn);

@@ -313,3 +313,41 @@ fn any_number_of_copies_takes_constant_time() {
             .is_over_budget()
     );
 }
+
+fn solve_text(text: &str, position: &str, wanted: Wanted) -> Result<grundy::Answer> {
+    let session = session(None);
+    session.solve(
+        session.position_of(Some(grundy::Source::Text(text.into())), &[position], None)?,
+        &wanted,
+    )
+}
+
+#[test]
+fn digits_are_a_string_where_the_rules_speak_of_them() {
+    let coins = "start(s: list) = sum(heap(i + 1) for i in 0..<len(s) if s[i] == '1'); move heap(j) for j in 0..<n";
+    assert_eq!(solve_text(coins, "0110 001", Wanted::Count).unwrap().value, Some(2.into()));
+    assert!(
+        solve_text(coins, "48 49", Wanted::Count)
+            .unwrap_err()
+            .to_string()
+            .contains("could be a string")
+    );
+}
+
+#[test]
+fn counts_and_extremes_do_not_depend_on_the_method() {
+    let kayles = "move heap(a) + heap(n - p - a) for p in 1..2 for a in 0..n";
+    for size in [1205, 12_000_000_005u64] {
+        let best =
+            solve_text(kayles, &format!("{size}"), Wanted::Greatest("a".into())).unwrap().moves;
+        let least =
+            solve_text(kayles, &format!("{size}"), Wanted::Least("a".into())).unwrap().moves;
+        assert_eq!(best[0].changes[0].to[1], least[0].changes[0].to[0]);
+        let two_ways = solve_text(
+            "move heap(n - k) for k in 1..n; move end if n > 0",
+            &size.to_string(),
+            Wanted::Count,
+        );
+        assert_eq!(two_ways.unwrap().move_count, Some(2u8.into()));
+    }
+}
