@@ -5,13 +5,13 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use grundy::{Convention, Error, Evaluator, Result, Session, Source};
 
-use crate::commands::{batch, games, pattern, solve, table};
+use crate::commands::{batch, check, count, games, pattern, solve, table, verify};
 use crate::terminal::Terminal;
 
 /// The time limit of the commands that search for an answer.
 pub const SEARCH_TIME: Option<Duration> = Some(Duration::from_secs(60));
 
-/// Impartial games: the winner, the winning move, the table of values and its period.
+/// Impartial games: the winner, the winning move, the table of values, its formula and a proof.
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = "Start with: grundy solve nim 3 4 5")]
 pub struct Cli {
@@ -25,7 +25,10 @@ pub enum Command {
     Solve(solve::Solve),
     Batch(batch::Batch),
     Table(table::Table),
+    Count(count::Count),
     Pattern(pattern::Pattern),
+    Check(check::Check),
+    Verify(verify::Verify),
 }
 
 #[derive(Args)]
@@ -55,13 +58,19 @@ pub struct Common {
     /// Whether an edge list starts with `n m` or column titles [default: told from the rows]
     #[arg(long, value_name = "yes|no", value_parser = yes_or_no)]
     header: Option<bool>,
-    /// Allow answers that rest on an unproved pattern; no method needs it yet
+    /// Allow answers that rest on an unproved pattern
     #[arg(long)]
     conjecture: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Limits {
     /// The most threads to use; every method runs on one
     #[arg(long, value_name = "N")]
     threads: Option<std::num::NonZeroUsize>,
-    /// Stop after this long [default: 60, but none for table and batch]
+    /// Stop after this long [default: 60, but none for table, batch and verify]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// Use at most this much, as in 512M or 2G [default: half of what there is]
@@ -69,23 +78,30 @@ pub struct Common {
     memory: Option<u64>,
 }
 
-impl Common {
+impl Limits {
     pub fn session(&self, default_time: Option<Duration>, terminal: &Terminal) -> Session {
         let mut session = Session::default();
-        session.play = self.play;
-        session.set.clone_from(&self.set);
-        session.targets.clone_from(&self.target);
-        session.header = self.header;
-        session.notes = terminal.notes(self.verbose);
-        if self.interpret {
-            session.evaluator = Evaluator::Interpreter;
-        }
         session.budget = terminal.watch(session.budget);
         if let Some(limit) = self.time.or(default_time) {
             session.budget = session.budget.with_time(limit);
         }
         if let Some(limit) = self.memory {
             session.budget = session.budget.with_memory(limit);
+        }
+        session
+    }
+}
+
+impl Common {
+    pub fn session(&self, default_time: Option<Duration>, terminal: &Terminal) -> Session {
+        let mut session = self.limits.session(default_time, terminal);
+        (session.play, session.header, session.conjecture) =
+            (self.play, self.header, self.conjecture);
+        session.set.clone_from(&self.set);
+        session.targets.clone_from(&self.target);
+        session.notes = terminal.notes(self.verbose);
+        if self.interpret {
+            session.evaluator = Evaluator::Interpreter;
         }
         session
     }
@@ -112,7 +128,7 @@ fn yes_or_no(text: &str) -> Result<bool, &'static str> {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds| seconds > 0.0);
     let limit =
         seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod output;
+mod program;
 mod terminal;
 
 use std::process::ExitCode;
@@ -23,11 +24,15 @@ fn main() -> ExitCode {
         Command::Solve(args) => commands::solve::run(args, &terminal, &mut out),
         Command::Batch(args) => commands::batch::run(args, &terminal, &mut out),
         Command::Table(args) => commands::table::run(args, &terminal, &mut out),
+        Command::Count(args) => commands::count::run(args, &terminal, &mut out),
+        Command::Check(args) => commands::check::run(args, &terminal, &mut out),
+        Command::Verify(args) => commands::verify::run(args, &terminal, &mut out),
         Command::Pattern(args) => commands::pattern::run(args, &terminal, &mut out),
     };
     // What was answered before a failure is still written.
     match result.and(out.finish()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Refuted) => ExitCode::FAILURE,
         Err(Failure::Error(error)) => report(error, &terminal),
     }
 }

@@ -13,6 +13,8 @@ pub const SCHEMA: u32 = 1;
 
 pub enum Failure {
     ClosedPipe,
+    /// A counterexample or a rejection, which has been written.
+    Refuted,
     Error(Error),
 }
 
@@ -48,6 +50,7 @@ impl Output {
 
     /// One `name: value` line of a short report.
     pub fn field(&mut self, name: &str, value: impl Display) -> Outcome {
+        let value = value.to_string().replace('\n', "\n           ");
         Ok(writeln!(self, "{:<11}{value}", format!("{name}:"))?)
     }
 

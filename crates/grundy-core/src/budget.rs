@@ -1,5 +1,5 @@
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -38,7 +38,10 @@ pub struct Budget {
     resident_at_start: u64,
     cancelled: Arc<AtomicBool>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// The work since the last look, that of all clones before it, and where that must stop.
     work: Cell<u64>,
+    spent: Arc<AtomicU64>,
+    allowance: u64,
     memory_seen_at: Cell<Duration>,
 }
 
@@ -53,6 +56,8 @@ impl Default for Budget {
             cancelled: Arc::default(),
             observer: None,
             work: Cell::new(0),
+            spent: Arc::default(),
+            allowance: u64::MAX,
             memory_seen_at: Cell::default(),
         }
     }
@@ -83,6 +88,18 @@ impl Budget {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 
+    /// A clone that is out of time after about this much more work. Unlike the clock, that comes
+    /// at the same point on every machine, so it suits a method that is only being tried.
+    #[must_use]
+    pub fn allowing(&self, work: u64) -> Self {
+        Self { allowance: self.allowance.min(self.spent().saturating_add(work)), ..self.clone() }
+    }
+
+    /// About how much work has been done under it and its clones.
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Ordering::Relaxed)
+    }
+
     /// The memory limit in bytes.
     pub fn memory(&self) -> u64 {
         static AVAILABLE: OnceLock<u64> = OnceLock::new();
@@ -100,7 +117,7 @@ impl Budget {
     /// Fails if the work should stop now.
     #[cold]
     pub fn check(&self) -> Result<()> {
-        self.work.set(0);
+        self.spent.fetch_add(self.work.take().min(1 << 40), Ordering::Relaxed);
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
@@ -108,6 +125,9 @@ impl Budget {
         if let Some(limit) = self.time.filter(|&limit| elapsed > limit) {
             let message = format!("out of time after {} s", limit.as_secs_f64());
             return Err(Error::new(ErrorKind::Time, message));
+        }
+        if self.spent() > self.allowance {
+            return Err(Error::new(ErrorKind::Time, "the try took too long"));
         }
         if elapsed >= self.memory_seen_at.get() + TIME_PER_MEMORY_LOOK {
             self.memory_seen_at.set(elapsed);

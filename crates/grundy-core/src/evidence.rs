@@ -59,6 +59,11 @@ impl Basis {
         Self { evidence: Evidence::Proved, method }
     }
 
+    /// A pattern that fits, and no more.
+    pub const fn conjectured(method: &'static str) -> Self {
+        Self { evidence: Evidence::Conjectured, method }
+    }
+
     /// A fact that rests on this basis, in the form that shortcuts return.
     pub fn gives<T>(self, fact: T) -> crate::Result<Known<T>> {
         Ok(Some((fact, self)))

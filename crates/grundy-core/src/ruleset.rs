@@ -25,6 +25,11 @@ pub trait Ruleset: Send {
         None
     }
 
+    /// The same game in the rule language, for the prover: a `game` for each form that is no list.
+    fn text(&self) -> Option<String> {
+        None
+    }
+
     /// The characters that the rules speak of. Lists of them are printed as strings.
     fn alphabet(&self) -> &str {
         ""

@@ -37,6 +37,13 @@ impl Ruleset for AllButSpan {
         amounts.try_for_each(|amount| heap::take(moves, size, &amount))
     }
 
+    fn text(&self) -> Option<String> {
+        Some(heap::text(
+            "heap(n)",
+            [heap::taking(format!("1..n if take not in {}..{}", self.least, self.most))],
+        ))
+    }
+
     fn nature(&self) -> Nature {
         Nature::whole(Tameness::Pet)
     }

@@ -178,6 +178,22 @@ impl Ruleset for TakeAndBreak {
         self.list(from.number(0), None, moves)
     }
 
+    fn text(&self) -> Option<String> {
+        let line = |(take, parts)| match parts {
+            _ if self.unequal => {
+                "heap(smallest) + heap(n - smallest) for smallest in 1..(n - 1) / 2".into()
+            }
+            0 => format!("end let take = {take} if n == take"),
+            1 => format!("heap(n - take) let take = {take} if n > take"),
+            _ => heap::splitting("n - take", parts).replacen(
+                " for ",
+                &format!(" let take = {take} for "),
+                1,
+            ),
+        };
+        Some(heap::text("heap(n)", self.code.moves().map(line)))
+    }
+
     fn nature(&self) -> Nature {
         match self.code.most_parts() {
             _ if self.code.only_subtracts() => Nature::whole(Tameness::Pet),

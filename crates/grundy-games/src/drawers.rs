@@ -9,7 +9,7 @@ use grundy_core::{
 };
 use itertools::Itertools;
 
-use crate::Entry;
+use crate::{Entry, heap};
 
 const ODIOUS: Basis = Basis::theorem("the odious numbers of Mock Turtles");
 
@@ -73,6 +73,10 @@ impl Ruleset for Drawers {
                 .try_for_each(|y| moves.push(&[], &[item(x.clone()), item(y)]))?;
         }
         Ok(())
+    }
+
+    fn text(&self) -> Option<String> {
+        Some(heap::text("item(d)", ["item(x) + item(y) for x in 0..<d for y in 0..x"]))
     }
 
     /// Items from 2 up can move to two last items, or to one last and one before it: to both kinds

@@ -83,6 +83,14 @@ impl Ruleset for Euclid {
         heap::span(1u8, &most).try_for_each(|times| reduce(moves, from, &times))
     }
 
+    fn text(&self) -> Option<String> {
+        let lines = [
+            "pair(a - take, b) if 0 < b < a for times in 1..a / b let take = times * b",
+            "pair(a, b - take) if 0 < a <= b for times in 1..b / a let take = times * a",
+        ];
+        Some(heap::text("pair(a, b)", lines))
+    }
+
     fn nature(&self) -> Nature {
         Nature::whole(Tameness::Tame(|piece, budget| {
             let (high, low) = sorted(piece);

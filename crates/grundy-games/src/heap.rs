@@ -1,5 +1,7 @@
 //! What the games on single heaps share.
 
+use std::fmt::Display;
+
 use grundy_core::{Component, Flow, Form, Label, Move, Moves, Nat, Race, SearchSize, Site};
 use itertools::Itertools;
 
@@ -55,4 +57,24 @@ pub fn take_all(size: &Nat) -> Race {
 /// The search of a heap whose options are about as many as its tokens.
 pub fn quadratic(size: &Nat) -> SearchSize {
     SearchSize { positions: size.clone(), moves: size.sqr() / 4u8 }
+}
+
+/// A game in the rule language, from what follows the word `move` on each of its lines.
+pub fn text(head: &str, moves: impl IntoIterator<Item = impl Display>) -> String {
+    let lines = moves.into_iter().map(|line| format!("    move {line}\n"));
+    format!("game {head}:\n{}", lines.format(""))
+}
+
+/// The line that takes any of some amounts.
+pub fn taking(amounts: impl Display) -> String {
+    format!("heap(n - take) for take in {amounts}")
+}
+
+/// The line that splits `rest` into two or more non-empty heaps, by where the cuts fall. Each heap
+/// then depends on two neighbouring cuts only, which keeps the prover's automata small.
+pub fn splitting(rest: &str, parts: usize) -> String {
+    let cuts = (1..parts).map(|cut| format!("cut{cut}")).chain([rest.into()]).collect_vec();
+    let later = cuts.iter().tuple_windows().map(|(a, b)| format!(" + heap({b} - {a})"));
+    let loops = cuts.iter().rev().tuple_windows().map(|(b, a)| format!(" for {a} in 1..<{b}"));
+    format!("heap(cut1){}{}", later.format(""), loops.format(""))
 }

@@ -40,6 +40,10 @@ impl Ruleset for Nim {
         heap::span(1u8, size).try_for_each(|amount| heap::take(moves, size, &amount))
     }
 
+    fn text(&self) -> Option<String> {
+        Some(heap::text("heap(n)", [heap::taking("1..n")]))
+    }
+
     fn nature(&self) -> Nature {
         let mut nature = Nature::whole(Tameness::Pet);
         nature.convention = self.0;

@@ -47,6 +47,13 @@ impl Ruleset for TakeSpan {
         amounts.try_for_each(|amount| heap::take(moves, size, &amount))
     }
 
+    fn text(&self) -> Option<String> {
+        Some(heap::text(
+            "heap(n)",
+            [heap::taking(format!("{}..min(n, {})", self.least, self.most))],
+        ))
+    }
+
     fn nature(&self) -> Nature {
         Nature::whole(Tameness::Pet)
     }

@@ -109,6 +109,17 @@ impl Ruleset for Subtraction {
         if self.all_but { take(next, size) } else { Ok(()) }
     }
 
+    fn text(&self) -> Option<String> {
+        let spans = self.spans.iter().map(|span| format!("{}..{}", span.start(), span.end()));
+        let lines = match self.all_but {
+            true => vec![heap::taking(
+                spans.fold("1..n".to_owned(), |all, span| format!("{all} if take not in {span}")),
+            )],
+            false => spans.map(heap::taking).collect(),
+        };
+        Some(heap::text("heap(n)", lines))
+    }
+
     fn nature(&self) -> Nature {
         Nature::whole(Tameness::Pet)
     }

@@ -21,5 +21,5 @@ mod sequence;
 pub use amounts::Amounts;
 pub use code::Code;
 pub use kernel::{Gather, Partitions, Parts};
-pub use period::Period;
+pub use period::{Period, least_period};
 pub use sequence::{HeapRules, Sequence};

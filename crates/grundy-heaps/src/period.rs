@@ -76,7 +76,7 @@ impl Window {
 ///
 /// This is the Z algorithm, run from the end: `agree[p]` is how many of the last terms equal the
 /// one `p` before.
-fn least_period(
+pub fn least_period(
     length: usize,
     term: impl Fn(usize) -> u32,
     proves: impl Fn(usize, usize) -> bool,

@@ -19,6 +19,7 @@ mod bind;
 mod check;
 mod engine;
 mod file;
+mod formula;
 mod game;
 mod interpret;
 pub mod ir;
@@ -31,7 +32,8 @@ mod source;
 mod syntax;
 
 pub use file::{Evaluator, RuleFile};
-pub use interpret::Value;
+pub use formula::Formula;
+pub use interpret::{Pin, Value};
 pub use source::{Source, Span};
 
 /// The longest rule file, in bytes.

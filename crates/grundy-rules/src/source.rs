@@ -56,17 +56,33 @@ pub struct Source {
     pub text: String,
     /// Whether the text starts inside `game heap(n):`.
     pub is_body: bool,
+    /// Where a second text starts, and what messages call that.
+    appendix: Option<(usize, String)>,
 }
 
 impl Source {
     /// A whole rule file.
     pub fn file(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), is_body: false }
+        Self { name: name.into(), text: text.into(), is_body: false, appendix: None }
     }
 
     /// The lines of a game of single heaps `heap(n)`.
     pub fn body(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { is_body: true, ..Self::file(name, text) }
+    }
+
+    /// The same with `lead` and then another text after it, which messages call `name`.
+    pub(crate) fn and(&self, lead: &str, name: &str, text: &str) -> Self {
+        let before = format!("{}\n{lead}\n", self.text);
+        Self { appendix: Some((before.len(), name.into())), text: before + text, ..self.clone() }
+    }
+
+    /// Where the text that holds a span starts, and its name.
+    fn part(&self, span: Span) -> (usize, &str) {
+        match &self.appendix {
+            Some((start, name)) if span.start >= *start => (*start, name),
+            _ => (0, &self.name),
+        }
     }
 
     /// The text of a span.
@@ -76,7 +92,7 @@ impl Source {
 
     /// The line on which a span starts, from 1.
     pub fn line(&self, span: Span) -> usize {
-        1 + self.text[..span.start].matches('\n').count()
+        1 + self.text[self.part(span).0..span.start].matches('\n').count()
     }
 
     /// Puts the place on an error, with its line underlined.
@@ -88,7 +104,7 @@ impl Source {
         let snippet = Snippet::source(text).line_start(line).fold(false);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(marked));
         let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        error.at(format_args!("{}:{line}:{column}", self.name)).showing(excerpt)
+        error.at(format_args!("{}:{line}:{column}", self.part(span).1)).showing(excerpt)
     }
 
     pub(crate) fn explain(&self, Fault { span, error }: Fault) -> Error {

@@ -38,6 +38,8 @@ pub struct Answer {
     pub moves: Vec<WinningMove>,
     /// The number of winning moves, if that was wanted.
     pub move_count: Option<Nat>,
+    /// Whether fewer moves are given than were wanted, as a pattern did not tell which ones win.
+    pub lacks_moves: bool,
 }
 
 /// A move after which the opponent loses.

@@ -85,6 +85,8 @@
 
 mod answer;
 mod batch;
+mod check;
+mod count;
 mod pattern;
 mod planner;
 mod position;
@@ -96,7 +98,9 @@ mod table;
 
 pub use answer::{Answer, Change, Grounds, Wanted, WinningMove};
 pub use batch::Layout;
-pub use pattern::Pattern;
+pub use check::{Check, Counterexample};
+pub use count::{Count, Counting};
+pub use pattern::{Pattern, Verified};
 pub use position::Position;
 pub use rules::{Rules, Source};
 pub use session::Session;
@@ -109,4 +113,5 @@ pub use grundy_core::{
 };
 pub use grundy_games::{CATALOGUE, Entry, Parameter};
 pub use grundy_input::{Note, Notes, TextReader, parse_number};
+pub use grundy_patterns::emit::Language;
 pub use grundy_rules::Evaluator;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::Rules;
 use crate::syntax::{Parser, Spans, find_node, join};
 
+#[derive(PartialEq)]
 pub(crate) enum Range {
     /// Every component whose numbers lie between those of two corners.
     Between([Component; 2]),
@@ -16,14 +17,27 @@ pub(crate) enum Range {
 impl Range {
     /// The range that `words` spell, or with none a small one from 0.
     pub fn parse(rules: &Rules, words: &[impl AsRef<str>], budget: &Budget) -> Result<Self> {
+        match rules.ruleset.nodes() {
+            Some(names) => nodes(rules, names, &join(words, rules), budget).map(Self::Nodes),
+            None if words.is_empty() => Self::small(rules),
+            None => Self::parse_all(rules, words, budget)?
+                .into_iter()
+                .exactly_one()
+                .map_err(|_| malformed(rules)),
+        }
+    }
+
+    /// One range or more. Each word is one range of a graph's nodes.
+    pub fn parse_all(
+        rules: &Rules,
+        words: &[impl AsRef<str>],
+        budget: &Budget,
+    ) -> Result<Vec<Self>> {
+        if rules.ruleset.nodes().is_some() && !words.is_empty() {
+            return words.chunks(1).map(|word| Self::parse(rules, word, budget)).collect();
+        }
         let text = join(words, rules);
-        if let Some(names) = rules.ruleset.nodes() {
-            return nodes(rules, names, &text, budget).map(Self::Nodes);
-        }
-        if words.is_empty() {
-            return Self::small(rules);
-        }
-        let corner = |spans| {
+        let corners = |spans| {
             let (mut scanner, mut all) = (Scanner::of(&text, budget), Vec::new());
             let mut parser = Parser::new(rules, &mut scanner);
             parser.spans = spans;
@@ -31,14 +45,10 @@ impl Range {
                 all.push(component);
                 Ok(())
             })?;
-            all.into_iter().exactly_one().map_err(|_| {
-                let form = &rules.forms[0];
-                Error::input(format!(
-                    "a range is one {form}, whose numbers may be spans like 0..20"
-                ))
-            })
+            if all.is_empty() { Err(malformed(rules)) } else { Ok(all) }
         };
-        Ok(Self::Between([corner(Spans::Low)?, corner(Spans::High)?]))
+        let pairs = corners(Spans::Low)?.into_iter().zip(corners(Spans::High)?);
+        Ok(pairs.map(|(low, high)| Self::Between([low, high])).collect())
     }
 
     fn small(rules: &Rules) -> Result<Self> {
@@ -79,6 +89,13 @@ impl Range {
         }
         component
     }
+}
+
+fn malformed(rules: &Rules) -> Error {
+    Error::input(format!(
+        "a range is one {}, whose numbers may be spans like 0..20",
+        rules.forms[0]
+    ))
 }
 
 /// The nodes named, where a span stands for the numbers in it; or with no text, all of them.

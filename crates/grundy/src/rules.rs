@@ -125,6 +125,12 @@ impl Rules {
         &self.name
     }
 
+    /// The settings that are for its own parameters.
+    pub(crate) fn settings(&self) -> Vec<(String, String)> {
+        let set = self.identity.iter().flat_map(|identity| &identity.1);
+        set.filter(|(name, _)| self.parameters.contains(name)).cloned().collect()
+    }
+
     /// A component as it is typed.
     pub(crate) fn show(&self, component: &Component) -> String {
         let node = || usize::try_from(component.number(0)).unwrap_or_default();

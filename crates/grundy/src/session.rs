@@ -17,6 +17,8 @@ pub struct Session {
     pub targets: Vec<String>,
     /// Whether an edge list starts with a header; `None` decides by its rows.
     pub header: Option<bool>,
+    /// Whether an answer may rest on a pattern that is not proved.
+    pub conjecture: bool,
     /// How rule files are evaluated.
     pub evaluator: Evaluator,
     /// The limits on all the session's work together.

@@ -15,7 +15,7 @@ const LARGE: u32 = u32::MAX;
 const NO_VALUE: u32 = LARGE - 1;
 
 /// What is said of each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Measure {
     /// The Grundy value; under misère play the misère one; under Every-SG the steps. Anti-SG has
@@ -133,7 +133,7 @@ impl Session {
         let (mut cells, mut large) = (Vec::new(), Vec::new());
         let count = self.budget.room_for(&range.count(), size_of::<u32>(), "rows")?;
         self.budget.grow(&mut cells, count)?;
-        fill(&mut planner, &range, measure, |cell| {
+        fill(&mut planner, 0, &range, measure, |cell| {
             let small =
                 |cell| u32::try_from(cell).ok().filter(|&small| small < NO_VALUE).unwrap_or(LARGE);
             cells.push(cell.as_ref().map_or(NO_VALUE, small));
@@ -161,7 +161,7 @@ impl Session {
         self.budget.time_for(&(range.count() * 1024u16), "the table")?;
         let (mut count, mut zeros, mut first) = (0, 0, None);
         let (mut max, mut sum) = (Nat::ZERO, Nat::ZERO);
-        fill(&mut planner, &range, measure, |cell| {
+        fill(&mut planner, 0, &range, measure, |cell| {
             if let Some(cell) = cell {
                 zeros += u64::from(cell.is_zero());
                 sum += &cell;
@@ -180,26 +180,35 @@ impl Session {
 /// Hands each entry to `receive`: an outcome as 0 or 1, and no value as `None`.
 pub(crate) fn fill(
     planner: &mut Planner,
+    game: usize,
     range: &Range,
     measure: Measure,
     mut receive: impl FnMut(Option<Nat>) -> Result<()>,
 ) -> Result<()> {
     let total = usize::try_from(range.count()).ok();
     let entry = |planner: &mut Planner, component| match measure {
-        Measure::Value => planner.number(&[(0, component)]),
+        Measure::Value => planner.number(&[(game, component)]),
         Measure::Outcome => {
-            Ok(Some(u8::from(planner.winner(&[(0, component)])? == Winner::First).into()))
+            Ok(Some(u8::from(planner.winner(&[(game, component)])? == Winner::First).into()))
         }
     };
     if let Range::Between([low, high]) = range {
         // The far corner sizes any table once, and is refused at once if it is out of reach.
-        entry(planner, high.clone())?;
+        // A range that starts near 0 is asking for the table, however long that takes.
+        planner.is_patient = low
+            .numbers()
+            .zip(high.numbers())
+            .all(|(low, high)| low * 2u8 <= *high || *high < Nat::from(1000u16));
+        let far = entry(planner, high.clone());
+        planner.is_patient = false;
+        far?;
         if planner.play == Convention::Normal
+            && !planner.has_laws()
             && low.copies().is_one()
             && let (Some(first), Some(last)) = (last_number(low), last_number(high))
-            && planner.row_values(high, &mut [last])?
+            && planner.row_values(game, high, &mut [last])?
         {
-            let lacks_some = planner.rules(0).nature.wins_at_once;
+            let lacks_some = planner.rules(game).nature.wins_at_once;
             let cell = |value: u64| match measure {
                 Measure::Outcome => Some(value.min(1).into()),
                 _ => (!lacks_some || value != Nature::NO_VALUE).then(|| value.into()),
@@ -211,7 +220,7 @@ pub(crate) fn fill(
                     let mut row = (start..=last.min(start.saturating_add(CHUNK - 1))).collect_vec();
                     planner.budget.report("rows", done as usize, total);
                     planner.budget.spend(4 * row.len())?;
-                    planner.row_values(&like, &mut row)?;
+                    planner.row_values(game, &like, &mut row)?;
                     done += row.len() as u64;
                     row.into_iter().try_for_each(|value| receive(cell(value)))?;
                 }

@@ -35,7 +35,7 @@ pub struct Batch {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Named {
+pub(super) enum Named {
     /// One position a line
     Lines,
     /// A count and that many components, repeated to the end
@@ -44,7 +44,17 @@ enum Named {
     Cases,
 }
 
-fn words(text: &str) -> Result<[String; 2], &'static str> {
+impl From<Named> for Layout {
+    fn from(named: Named) -> Self {
+        match named {
+            Named::Lines => Self::Lines,
+            Named::Counted => Self::Counted,
+            Named::Cases => Self::Cases,
+        }
+    }
+}
+
+pub(super) fn words(text: &str) -> Result<[String; 2], &'static str> {
     let separator = if text.contains(',') { ',' } else { '，' };
     match text.split(separator).collect::<Vec<_>>()[..] {
         [first, second] | [first, second, _] => Ok([first.into(), second.into()]),
@@ -64,12 +74,7 @@ pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
             .into());
         }
     };
-    let layout = match (&args.read, args.layout) {
-        (Some(template), _) => Layout::Template(template.clone()),
-        (None, Named::Lines) => Layout::Lines,
-        (None, Named::Counted) => Layout::Counted,
-        (None, Named::Cases) => Layout::Cases,
-    };
+    let layout = args.read.clone().map_or(args.layout.into(), Layout::Template);
     let lines = args.say.each_ref().map(|word| format!("{word}\n"));
     let (mut winners, mut failed_write) = (Vec::new(), None);
     let mut receive = |winner: Winner| {

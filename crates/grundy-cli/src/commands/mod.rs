@@ -1,10 +1,13 @@
 //! One module a command: its arguments, and how its result is written.
 
 pub mod batch;
+pub mod check;
+pub mod count;
 pub mod games;
 pub mod pattern;
 pub mod solve;
 pub mod table;
+pub mod verify;
 
 use grundy::Measure;
 

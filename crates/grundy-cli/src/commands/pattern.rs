@@ -1,23 +1,33 @@
-use grundy::{Error, Measure};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use grundy::{Error, Language, Measure};
 use serde_json::json;
 
 use crate::args::{Common, SEARCH_TIME};
 use crate::output::{Outcome, Output, SCHEMA, decimal};
 use crate::terminal::Terminal;
 
-/// Find and prove the period of a heap game
+/// Find the formula behind a table, and prove it where that can be done
 #[derive(clap::Args)]
 #[command(
     override_usage = "grundy pattern GAME [OPTIONS]",
-    after_help = "Examples:\n  grundy pattern kayles\n  grundy pattern subtract:2,5,7 --outcomes"
+    after_help = "Examples:\n  grundy pattern kayles\n  grundy pattern games/wythoff.game --outcomes\n  \
+                  grundy pattern games/lasker.game --emit cpp"
 )]
 pub struct Pattern {
-    /// A game of single heaps
+    /// A game whose positions are made of integers
     #[arg(value_name = "GAME")]
     words: Vec<String>,
-    /// The pattern of who wins, which may be shorter than that of the values
+    /// The pattern of who wins, which may be simpler than that of the values
     #[arg(long)]
     outcomes: bool,
+    /// Write the formula as a function
+    #[arg(long, value_name = "cpp|python|rust")]
+    emit: Option<Language>,
+    /// Save the proof, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
@@ -28,34 +38,54 @@ pub fn run(args: &Pattern, terminal: &Terminal, out: &mut Output) -> Outcome {
         return Err(Error::input("`pattern` takes a game and no position").into());
     };
     let pattern = session.pattern(session.load(game)?, super::measure(args.outcomes))?;
-    let of = if pattern.of == Measure::Outcome { "outcome" } else { "value" };
+    let code = args.emit.map(|language| pattern.emit(language)).transpose()?;
     if args.common.json {
-        return out.json(&json!({
+        let mut result = json!({
             "schema": SCHEMA,
-            "of": of,
+            "of": if pattern.of == Measure::Outcome { "outcome" } else { "value" },
             "kind": pattern.kind,
             "evidence": pattern.evidence.name(),
             "method": pattern.method,
             "checked_to": decimal(pattern.checked_to),
             "formula": pattern.formula,
-            "preperiod": decimal(pattern.preperiod),
-            "period": decimal(pattern.period),
-            "saltus": decimal(pattern.saltus),
-        }));
+            "preperiod": decimal(pattern.preperiod.as_ref()),
+            "period": decimal(pattern.period.as_ref()),
+            "saltus": decimal(pattern.saltus.as_ref()),
+            "sentence": pattern.sentence,
+            "remarks": pattern.remarks,
+        });
+        code.into_iter().for_each(|code| result["code"] = code.into());
+        out.json(&result)?;
+    } else if let Some(code) = code {
+        out.write_all(code.as_bytes())?;
+    } else {
+        out.field("pattern", &pattern.sentence)?;
+        pattern.formula.iter().try_for_each(|formula| out.field("formula", formula))?;
+        pattern
+            .checked_to
+            .iter()
+            .try_for_each(|last| out.field("computed", format_args!("0 to {last}")))?;
+        out.evidence(pattern.evidence, &pattern.method)?;
+        pattern.remarks.iter().try_for_each(|remark| out.field("remark", remark))?;
     }
-    if let (Some(preperiod), Some(period)) = (&pattern.preperiod, &pattern.period) {
-        let saltus = pattern.saltus.as_ref().filter(|saltus| !saltus.is_zero());
-        let rise = saltus.map(|saltus| format!(" and saltus {saltus}")).unwrap_or_default();
-        out.field(
-            "pattern",
-            format_args!("{of}s have period {period}{rise} from heap {preperiod} on"),
-        )?;
-    }
-    if let Some(formula) = &pattern.formula {
-        out.field("formula", formula)?;
-    }
-    if let Some(last) = pattern.checked_to {
-        out.field("computed", format_args!("heaps 0 to {last}"))?;
-    }
-    out.evidence(pattern.evidence, &pattern.method)
+    Ok(args.certificate.iter().try_for_each(|path| save(path, &pattern.certificate()?))?)
+}
+
+/// Writes beside the file and then renames, so that a failure leaves any old one whole.
+fn save(path: &Path, text: &str) -> grundy::Result<()> {
+    let write = || {
+        // A device or a pipe cannot be replaced.
+        if path.metadata().is_ok_and(|known| !known.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let mut partial = path.as_os_str().to_owned();
+        partial.push(format!(".{}.partial", std::process::id()));
+        let mut file = std::fs::File::create_new(&partial)?;
+        let saved = file
+            .write_all(text.as_bytes())
+            .and_then(|()| file.sync_all())
+            .and_then(|()| std::fs::rename(&partial, path));
+        saved.inspect_err(|_| drop(std::fs::remove_file(&partial)))
+    };
+    write().map_err(|cause| Error::io(path.display(), &cause))
 }

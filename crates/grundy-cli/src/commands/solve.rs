@@ -74,6 +74,11 @@ fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
     }
     match &answer.move_count {
         Some(count) => out.field("moves", count)?,
+        None if answer.lacks_moves => {
+            let which =
+                if answer.moves.is_empty() { "which move wins" } else { "which others win" };
+            out.field("move", format_args!("the pattern does not tell {which}"))?;
+        }
         None if answer.winner == Winner::First
             && answer.moves.is_empty()
             && *wanted != Wanted::First(0) =>
@@ -101,6 +106,9 @@ fn to_json(answer: &Answer) -> Value {
         "method": answer.method,
         "moves": answer.moves.iter().map(describe).collect::<Value>(),
     });
+    if answer.lacks_moves {
+        result["lacks_moves"] = true.into();
+    }
     if let Some(count) = &answer.move_count {
         result["move_count"] = decimal(Some(count));
     }

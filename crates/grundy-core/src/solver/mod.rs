@@ -44,6 +44,11 @@ impl<G: Game> Solver<G> {
         Self { game, budget, positions, nodes, sums }
     }
 
+    /// Goes on under another budget.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+    }
+
     /// The game.
     pub fn game(&self) -> &G {
         &self.game

@@ -75,6 +75,14 @@ impl Ruleset for Dynamic {
         heap::span(1u8, &limit).try_for_each(|amount| self.take(moves, size, &amount))
     }
 
+    fn text(&self) -> Option<String> {
+        let line = |most| [format!("heap(n - take, {} * take) for take in 1..{most}", self.factor)];
+        Some(
+            heap::text("opening(n)", line("n - 1"))
+                + &heap::text("heap(n, limit)", line("min(n, limit)")),
+        )
+    }
+
     fn nature(&self) -> Nature {
         Nature::whole(Tameness::Unknown)
     }

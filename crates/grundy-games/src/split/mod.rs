@@ -114,6 +114,15 @@ impl Ruleset for Split {
         splits(moves.budget().room_for(size, 1, "splits")?, self.parts, moves, |_, _, _| true)
     }
 
+    fn text(&self) -> Option<String> {
+        let splits = match self.parts {
+Parts::Exactly(parts @ ..=100) => heap::splitting("n", parts),
+Parts::Exactly(_) => return None,
+_ => "sum(heap(size) for size in sizes) for parts in 2..n for sizes in partitions(n, parts)".into(),
+};
+        Some(heap::text("heap(n)", [heap::taking("1..n"), splits]))
+    }
+
     fn nature(&self) -> Nature {
         Nature::splitting(Tameness::Pet)
     }

@@ -79,6 +79,18 @@ impl Ruleset for Wythoff {
         Ok(())
     }
 
+    fn text(&self) -> Option<String> {
+        let reach = &self.slack - 1u8;
+        let lines = [
+            "heaps(a - take_a, b) for take_a in 1..a".into(),
+            "heaps(a, b - take_b) for take_b in 1..b".into(),
+            format!(
+                "heaps(a - take_a, b - take_b) for take_a in 1..a for take_b in max(1, take_a - {reach})..min(b, take_a + {reach})"
+            ),
+        ];
+        Some(heap::text("heaps(a, b)", lines))
+    }
+
     /// For A > 1 no pair loses under both conventions, as the differences are An and An + 1.
     fn nature(&self) -> Nature {
         let is_fickle = |piece: &Component, _: &Budget| {

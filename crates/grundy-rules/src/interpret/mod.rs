@@ -9,7 +9,7 @@ mod value;
 use grundy_core::{Budget, Component, Error, Int, Nat};
 use smallvec::SmallVec;
 
-pub(crate) use moves::Pin;
+pub use moves::Pin;
 pub use value::Value;
 
 use crate::ir::{Clause, Expr, Fold, Function, Kind, Op, Program, Slot, Type};
@@ -32,6 +32,11 @@ pub(crate) struct Interpreter<'a> {
     /// The one rule whose moves are wanted, and those of its loops that are to take one value.
     pub only: Option<usize>,
     pub pins: &'a [Pin],
+    /// If there are any, a long loop takes only its ends and the numbers near these.
+    pub samples: &'a [Int],
+    has_sampled: bool,
+    /// If it is there, each call of a `def` is added with its arguments and its value.
+    pub trace: Option<Vec<(usize, Vec<Value>)>>,
     /// The slots of every call under way; those of the last start at `base`.
     slots: Vec<Value>,
     base: usize,
@@ -53,6 +58,9 @@ impl<'a> Interpreter<'a> {
             fuel: u64::MAX,
             only: None,
             pins: &[],
+            samples: &[],
+            has_sampled: false,
+            trace: None,
             slots,
             base: 0,
             calls: 0,
@@ -98,7 +106,7 @@ impl<'a> Interpreter<'a> {
                     .into()
             }),
             Kind::Apply(op, parts) => self.apply(*op, parts),
-            Kind::Call(def, args) => self.call(&self.program.defs[*def], args),
+            Kind::Call(def, args) => self.call(*def, args),
             Kind::Component(game, args) => self.component(*game, args),
             Kind::If(parts) => {
                 let holds = self.eval(&parts[0])?.truth();
@@ -139,7 +147,8 @@ impl<'a> Interpreter<'a> {
         Ok(self.budget.spend(32)?)
     }
 
-    fn call(&mut self, def: &Function, args: &[Expr]) -> Fallible<Value> {
+    fn call(&mut self, index: usize, args: &[Expr]) -> Fallible<Value> {
+        let def = &self.program.defs[index];
         self.step()?;
         if self.calls == MAX_CALLS {
             let message = format!(
@@ -161,6 +170,10 @@ impl<'a> Interpreter<'a> {
         let result =
             if is_deep { self.eval_on_a_fresh_stack(&def.body) } else { self.eval(&def.body) };
         (self.base, self.calls) = (caller, self.calls - 1);
+        if let (Some(trace), Ok(value), false) = (&mut self.trace, &result, is_deep) {
+            let args = self.slots[base..][..args.len()].iter().chain([value]);
+            trace.push((index, args.cloned().collect()));
+        }
         self.slots.truncate(base);
         result
     }
@@ -213,6 +226,11 @@ impl<'a> Interpreter<'a> {
                 {
                     let is_in = ops::apply(Op::In, &[only.clone(), value], self.budget)?.truth();
                     value = Value::List(is_in.then(|| only.clone()).into_iter().collect());
+                }
+                if let (Value::Range(ends), [_, ..], 0) = (&value, self.samples, self.calls) {
+                    let some = moves::sample(ends, self.samples);
+                    self.has_sampled |= some.count() < value.count();
+                    value = some;
                 }
                 if exhaustive && value.count() > Nat::from(u32::MAX) {
                     let refused = self.budget.time_for(&(value.count() * 16u8), "this loop");

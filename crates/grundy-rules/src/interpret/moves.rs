@@ -1,6 +1,6 @@
 //! The lines of a game: what can be done from a component.
 
-use grundy_core::{Component, Error, ErrorKind, Flow, Label, Moves, Result, abridged};
+use grundy_core::{Component, Error, ErrorKind, Flow, Halt, Int, Label, Moves, Result, abridged};
 use itertools::Itertools;
 
 use super::{Interpreter, Value};
@@ -138,4 +138,46 @@ impl Program {
         (interpreter.only, interpreter.pins) = (Some(rule), pins);
         interpreter.list(from, moves, |_, _| {})
     }
+
+    /// Adds some of the moves of a component that has too many to list. Each loop takes the numbers
+    /// near its ends, near the `centres`, and near what the component's numbers exceed those by.
+    /// Says whether those were all the moves.
+    pub fn some_moves(&self, from: &Component, centres: &[Int], moves: &mut Moves) -> Flow<bool> {
+        let mut is_complete = true;
+        const STEPS: u64 = 200_000;
+        let mirrored =
+            from.numbers().cartesian_product(centres).map(|(number, centre)| number - centre);
+        let samples = centres.iter().cloned().chain(mirrored).collect_vec();
+        for rule in self.game(from).rules() {
+            let mut interpreter = Interpreter::new(self, moves.budget());
+            (interpreter.only, interpreter.samples, interpreter.fuel) =
+                (Some(rule.index), &samples, STEPS);
+            match interpreter.list(from, moves, |_, _| {}) {
+                Err(Halt::Failed(error)) if error.kind() == ErrorKind::TooLarge => {
+                    is_complete = false
+                }
+                flow => flow?,
+            }
+            is_complete &= !interpreter.has_sampled;
+        }
+        Ok(is_complete)
+    }
+}
+
+/// The numbers of a range that are near its ends or near a centre. The first centres count most.
+pub(super) fn sample([first, end]: &[Int; 2], centres: &[Int]) -> Value {
+    const NEAR: usize = 64;
+    let around = |(rank, centre): (usize, &Int)| {
+        let (reach, centre) = (if rank < 12 { NEAR } else { 2 }, centre.clone());
+        (0..=2 * reach).map(move |step| &centre + step - reach)
+    };
+    let numbers = [first, end].into_iter().chain(centres).enumerate().flat_map(around);
+    Value::List(
+        numbers
+            .filter(|number| (first..end).contains(&number))
+            .sorted()
+            .dedup()
+            .map(Value::Int)
+            .collect(),
+    )
 }

@@ -1,7 +1,7 @@
 //! What the operators mean.
 
 use grundy_core::ops::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
-use grundy_core::{Budget, Error, Int, Nat, Result, abridged};
+use grundy_core::{Budget, Error, Int, Nat, Nimber, Result, abridged};
 use grundy_input::{check_size, power};
 
 use super::{Value, lists, primes};
@@ -60,6 +60,12 @@ fn binary(op: Op, a: &Int, b: &Int, budget: &Budget) -> Result<Value> {
         Op::Subtract => a - b,
         Op::Min => a.min(b).clone(),
         Op::Max => a.max(b).clone(),
+        Op::NimMul => {
+            budget
+                .time_for(&(Nat::from(words(a).max(words(b))).pow(2) * 4096u16), "this product")?;
+            budget.spend(256)?;
+            (Nimber(natural(a, "a nimber")?) * Nimber(natural(b, "a nimber")?)).0.into()
+        }
         Op::Gcd if a.is_zero() => b.abs(),
         Op::Gcd => a.gcd(b).into(),
         Op::Multiply => {

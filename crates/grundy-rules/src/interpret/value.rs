@@ -133,6 +133,12 @@ impl Value {
     }
 }
 
+impl From<Int> for Value {
+    fn from(number: Int) -> Self {
+        Self::Int(number)
+    }
+}
+
 impl From<&Arg> for Value {
     fn from(arg: &Arg) -> Self {
         match arg {

@@ -58,6 +58,7 @@ pub enum Op {
     Min,
     Max,
     Gcd,
+    NimMul,
     Isqrt,
     Popcount,
     BitLength,
@@ -101,11 +102,12 @@ const INFIX: [(&str, Op, u8); 21] = [
 ];
 
 /// The built-in functions, with their arguments as the manual names them.
-pub(crate) const FUNCTIONS: [(&str, Op, &[&str]); 20] = [
+pub(crate) const FUNCTIONS: [(&str, Op, &[&str]); 21] = [
     ("abs", Op::Abs, &["n"]),
     ("min", Op::Min, &["a", "b"]),
     ("max", Op::Max, &["a", "b"]),
     ("gcd", Op::Gcd, &["a", "b"]),
+    ("nim_mul", Op::NimMul, &["a", "b"]),
     ("isqrt", Op::Isqrt, &["n"]),
     ("popcount", Op::Popcount, &["n"]),
     ("bit_length", Op::BitLength, &["n"]),

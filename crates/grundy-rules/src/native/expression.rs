@@ -160,7 +160,7 @@ impl Emitter<'_, '_> {
                 self.operate(Op::Below, types, &[first, end])
             }
             (Op::Divide | Op::Remainder, &[a, b]) => self.divide(op, a, b, &parts[1]),
-            (Op::Below | Op::Power | Op::Digits | Op::Partitions, _) => {
+            (Op::Below | Op::Power | Op::Digits | Op::Partitions | Op::NimMul, _) => {
                 self.operate(op, types, &args)
             }
             _ if has_lists => self.operate(op, types, &args),

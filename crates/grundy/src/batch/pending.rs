@@ -29,7 +29,9 @@ impl Pending {
 
     /// Decides the position, and starts the next.
     pub fn finish(&mut self, planner: &mut Planner, streams: bool) -> Result<Winner> {
-        if streams {
+        // A lone component may have a pattern of outcomes where its values have none.
+        let is_lone = self.tallied == 0 && self.heaps.len() + self.others.len() == 1;
+        if streams && (planner.is_closed_form || !is_lone) {
             self.flush(planner)?;
             self.tallied = 0;
             return Ok(Winner::first_if(!std::mem::take(&mut self.tally).loses(planner.play)));

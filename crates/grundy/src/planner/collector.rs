@@ -28,12 +28,14 @@ pub(super) struct Collector<'a> {
     /// The results met so far, as each part with its term, so that equal ones count once.
     seen: FxHashSet<(usize, Vec<Term>)>,
     labels_seen: IndexSet<String>,
+    /// Whether some piece may have winning moves that could not be found.
+    is_partial: bool,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(terms: &'a [Term], pieces: &'a [Piece], wanted: &'a Wanted) -> Self {
         let (kept, count, seen, labels_seen) = Default::default();
-        Self { terms, pieces, wanted, kept, count, seen, labels_seen }
+        Self { terms, pieces, wanted, kept, count, seen, labels_seen, is_partial: false }
     }
 
     pub fn need(&self) -> Need {
@@ -46,6 +48,20 @@ impl<'a> Collector<'a> {
 
     pub fn is_full(&self) -> bool {
         matches!(*self.wanted, Wanted::First(most) if self.kept.len() >= most)
+    }
+
+    /// Goes on without the moves of a piece, unless all are needed.
+    pub fn give_up(&mut self) -> Flow {
+        self.is_partial = true;
+        match self.wanted {
+            Wanted::First(_) => Ok(()),
+            _ => Err(Error::too_large("the pattern does not tell which moves win").into()),
+        }
+    }
+
+    /// Whether there may be more winning moves, and more were wanted.
+    pub fn lacks_moves(&self) -> bool {
+        self.is_partial && !self.is_full()
     }
 
     /// Ends one listing.

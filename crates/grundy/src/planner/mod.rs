@@ -1,11 +1,13 @@
 //! The one place that picks a method for a sum.
 //!
 //! In order of preference: a win at once; a theorem on the outcome of a lone piece; a theorem that combines the
-//! pieces' values ([`tally`]) or steps ([`every`]); and exhaustive search of the whole sum.
+//! pieces' values ([`tally`]) or steps ([`every`]); and exhaustive search of the whole sum. Beyond
+//! the reach of tables, patterns supply values and outcomes ([`laws`]).
 
 mod collector;
 mod every;
 mod games;
+mod laws;
 mod moves;
 mod tally;
 
@@ -14,10 +16,13 @@ use grundy_core::{
     Winner,
 };
 
+use crate::pattern::Subject;
 use crate::position::Term;
-use crate::{Answer, Grounds, Rules, Session, Wanted};
+use crate::{Answer, Grounds, Measure, Rules, Session, Wanted};
 use collector::Collector;
 use games::{Games, expand};
+use laws::Law;
+use rustc_hash::FxHashMap;
 pub(crate) use tally::Tally;
 use tally::Worth;
 
@@ -29,6 +34,16 @@ pub(crate) struct Planner {
     pub budget: Budget,
     /// All that the answers so far rest on.
     pub grounds: Grounds,
+    /// Whether patterns that are not proved may be used.
+    pub conjecture: bool,
+    /// Whether a table gets all the budget before a pattern is looked for.
+    pub is_patient: bool,
+    /// The patterns that have been looked for, and whether one is being looked for now.
+    laws: FxHashMap<Subject, Option<Law>>,
+    is_seeking: bool,
+    /// For heaps that stream past: whether a theorem gives their values, or else the largest so far.
+    pub is_closed_form: bool,
+    reached: u64,
 }
 
 /// Some copies of one independent game within a component.
@@ -48,10 +63,15 @@ enum Plan {
     /// With the pieces at which the mover ends the game.
     AtOnce(Vec<usize>),
     Lone,
+    /// By a pattern of outcomes.
+    LoneByLaw,
     Tally(Tally, Vec<Worth>),
     Every,
     Search,
 }
+
+/// The pieces that were enough to decide a sum, and why the others were left out.
+type Fewer = (Vec<Piece>, Error);
 
 struct Verdict {
     winner: Winner,
@@ -63,7 +83,19 @@ impl Planner {
     pub fn new(games: Vec<Rules>, session: &Session) -> Result<Self> {
         let (play, budget) = (session.convention(&games)?, session.budget.clone());
         let solver = Solver::with_budget(Games(games), budget.clone());
-        Ok(Self { solver, play, budget, grounds: Grounds::default() })
+        let (grounds, is_patient, laws, is_seeking, is_closed_form, reached) = Default::default();
+        Ok(Self {
+            solver,
+            play,
+            budget,
+            grounds,
+            conjecture: session.conjecture,
+            is_patient,
+            laws,
+            is_seeking,
+            is_closed_form,
+            reached,
+        })
     }
 
     pub fn rules(&self, game: usize) -> &Rules {
@@ -88,6 +120,7 @@ impl Planner {
                 return Err(cause.and("the first player wins, and one winning move can be shown"));
             }
         }
+        let lacks_moves = collector.lacks_moves();
         let (moves, move_count) = collector.finish()?;
         let (evidence, method) = (self.grounds.evidence(), self.grounds.method());
         let Verdict { winner, value, .. } = verdict;
@@ -99,6 +132,7 @@ impl Planner {
             method,
             moves,
             move_count,
+            lacks_moves,
         })
     }
 
@@ -111,16 +145,23 @@ impl Planner {
     /// none where the mover wins at once.
     pub fn number(&mut self, terms: &[Term]) -> Result<Option<Nat>> {
         let pieces = self.pieces(terms)?;
-        if !self.endings(&pieces)?.is_empty() {
+        self.with_laws(&pieces, false, |this| this.number_of(&pieces))
+    }
+
+    fn number_of(&mut self, pieces: &[Piece]) -> Result<Option<Nat>> {
+        if !self.endings(pieces)?.is_empty() {
             return Ok(None);
         }
+        if let Some(entry) = self.lone_by_law(pieces, Measure::Value)? {
+            return Ok(Some(entry));
+        }
         if self.play == Convention::Every {
-            return self.steps(&pieces).map(Some);
+            return self.steps(pieces).map(Some);
         }
-        if self.tallies(&pieces) {
-            return Ok(Some(self.tally(&pieces)?.0.value(self.play)));
+        if self.tallies(pieces) {
+            return Ok(Some(self.tally(pieces)?.0.value(self.play)));
         }
-        if let [Piece { game, component, copies, .. }] = &pieces[..]
+        if let [Piece { game, component, copies, .. }] = pieces
             && copies.is_one()
             && let Some((value, basis)) =
                 self.rules(*game).ruleset.misere_value(component, &self.budget)?
@@ -128,8 +169,18 @@ impl Planner {
             self.grounds.add(basis);
             return Ok(Some(value));
         }
-        let sum = self.searchable(&pieces)?;
+        let sum = self.searchable(pieces)?;
         Ok(Some(self.solver.misere_value(&sum)?.into()))
+    }
+
+    /// The entry of a sum of one piece, if a pattern under this convention gives it.
+    fn lone_by_law(&mut self, pieces: &[Piece], of: Measure) -> Result<Option<Nat>> {
+        let [Piece { game, component, copies, .. }] = pieces else { return Ok(None) };
+        let known = self.by_law(*game, component, of, self.play)?.filter(|_| copies.is_one());
+        Ok(known.map(|(entry, basis)| {
+            self.grounds.add(basis);
+            entry
+        }))
     }
 
     /// The pieces at which the mover can end the game, as the winner.
@@ -168,15 +219,23 @@ impl Planner {
 
     /// Decides a sum. If some pieces had to be left out of it, also says why.
     fn judge(&mut self, pieces: &mut Vec<Piece>) -> Result<(Verdict, Option<Error>)> {
+        let (verdict, fewer) = self.with_laws(pieces, true, |this| this.judge_some(pieces))?;
+        Ok((
+            verdict,
+            fewer.map(|(fewer, cause)| {
+                *pieces = fewer;
+                cause
+            }),
+        ))
+    }
+
+    fn judge_some(&mut self, pieces: &[Piece]) -> Result<(Verdict, Option<Fewer>)> {
         match self.judge_all(pieces) {
             Err(cause)
                 if cause.kind() == ErrorKind::TooLarge && self.play == Convention::Normal =>
             {
-                match self.simplified(pieces)? {
-                    Some(fewer) => *pieces = fewer,
-                    None => return Err(cause),
-                }
-                Ok((self.judge_all(pieces)?, Some(cause)))
+                let Some(fewer) = self.simplified(pieces)? else { return Err(cause) };
+                Ok((self.judge_all(&fewer)?, Some((fewer, cause))))
             }
             result => Ok((result?, None)),
         }
@@ -190,6 +249,9 @@ impl Planner {
         let endings = self.endings(pieces)?;
         if !endings.is_empty() {
             return verdict(false, None, Plan::AtOnce(endings));
+        }
+        if let Some(entry) = self.lone_by_law(pieces, Measure::Outcome)? {
+            return verdict(entry.is_zero(), entry.is_zero().then_some(entry), Plan::LoneByLaw);
         }
         if let [only] = pieces
             && only.copies.is_one()

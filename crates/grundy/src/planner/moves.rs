@@ -6,14 +6,28 @@ use grundy_core::{
 
 use super::collector::Collector;
 use super::games::spread;
-use super::tally::Worth;
+use super::tally::{Origin, Worth};
 use super::{Piece, Plan, Planner, Tally};
+use crate::Measure;
 
 impl Planner {
     pub(super) fn collect(&mut self, plan: &Plan, collector: &mut Collector) -> Result<()> {
         let flow = match plan {
             Plan::AtOnce(ending) => {
                 ending.iter().try_for_each(|&index| collector.offer_ending(self, index))
+            }
+            Plan::LoneByLaw => {
+                let game = collector.pieces[0].game;
+                self.collect_by_law(
+                    collector,
+                    0,
+                    (Measure::Outcome, self.play, &Nat::ZERO),
+                    |this, to| {
+                        Ok(this.winner(
+                            &to.iter().map(|part| (game, part.clone())).collect::<Vec<_>>(),
+                        )? == Winner::Second)
+                    },
+                )
             }
             Plan::Lone => self.collect_lone(collector),
             Plan::Tally(total, worths) => self.collect_by_tally(total, worths, collector),
@@ -47,17 +61,46 @@ impl Planner {
         }
         for (index, (piece, worth)) in collector.pieces.iter().zip(worths).enumerate() {
             let rest = total.without(worth);
-            if worth.by_shortcut {
-                self.offer_all(collector, index, |moves| self.moves_against(&rest, piece, moves))?;
-                continue;
-            }
-            for made in self.plain_moves(piece)? {
-                let mut after = rest.clone();
-                for part in &made.to {
-                    after.add(&self.worth(piece.game, &part.single())?, part.copies());
+            let wins = |this: &mut Self, to: &[Component]| {
+                let pieces = this.pieces(
+                    &to.iter().map(|part| (piece.game, part.clone())).collect::<Vec<_>>(),
+                )?;
+                if !this.endings(&pieces)?.is_empty() {
+                    return Ok(false);
                 }
-                if after.loses(play) {
-                    collector.offer(self, index, made)?;
+                let (mut after, with_rest) =
+                    (rest.clone(), [&pieces[..], std::slice::from_ref(piece)].concat());
+                for (part, worth) in pieces
+                    .iter()
+                    .zip(this.with_laws(&with_rest, false, |this| this.tally(&pieces))?.1)
+                {
+                    after.add(&worth, &part.copies);
+                }
+                Ok(after.loses(play))
+            };
+            match worth.origin {
+                Origin::Shortcut => self
+                    .offer_all(collector, index, |moves| self.moves_against(&rest, piece, moves))?,
+                Origin::Law => {
+                    // Until a piece is firm, either of the values 0 and 1 may be the one that wins.
+                    let is_plain = play == Convention::Normal || rest.firm > 0;
+                    for value in
+                        if is_plain { vec![rest.value(play)] } else { vec![Nat::ZERO, Nat::ONE] }
+                    {
+                        self.collect_by_law(
+                            collector,
+                            index,
+                            (Measure::Value, Convention::Normal, &value),
+                            wins,
+                        )?;
+                    }
+                }
+                Origin::Search => {
+                    for made in self.plain_moves(piece)? {
+                        if wins(self, &made.to)? {
+                            collector.offer(self, index, made)?;
+                        }
+                    }
                 }
             }
         }
@@ -80,7 +123,10 @@ impl Planner {
             let mut after = rest.clone();
             for part in parts {
                 let Some((value, _)) = rules.ruleset.value(part, budget)? else { return Ok(false) };
-                after.add(&Worth::of((value, true), part, rules, play, budget)?, &Nat::ONE);
+                after.add(
+                    &Worth::of((value, Origin::Shortcut), part, rules, play, budget)?,
+                    &Nat::ONE,
+                );
             }
             Ok(after.loses(play))
         };

@@ -8,10 +8,10 @@
 use std::sync::LazyLock;
 
 use grundy_core::ops::BitTest;
-use grundy_core::{ArgType, Basis, Budget, Component, Convention, Nat, Result, Tameness};
+use grundy_core::{ArgType, Basis, Budget, Component, Convention, Evidence, Nat, Result, Tameness};
 
 use super::{Piece, Planner};
-use crate::Rules;
+use crate::{Measure, Rules};
 
 static HEAP: LazyLock<Component> = LazyLock::new(|| Component::heap(0u8));
 
@@ -26,8 +26,15 @@ pub(crate) struct Tally {
 pub(super) struct Worth {
     pub value: Nat,
     pub firm: bool,
-    /// Whether the value came from a shortcut, which then finds the moves too.
-    pub by_shortcut: bool,
+    pub origin: Origin,
+}
+
+/// What gave a value, and so finds the moves too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Shortcut,
+    Law,
+    Search,
 }
 
 impl Tally {
@@ -59,7 +66,7 @@ impl Tally {
 impl Worth {
     /// The worth of a piece of this value, in a game that tallies.
     pub fn of(
-        (value, by_shortcut): (Nat, bool),
+        (value, origin): (Nat, Origin),
         piece: &Component,
         rules: &Rules,
         play: Convention,
@@ -70,7 +77,7 @@ impl Worth {
             (Convention::Misere, Tameness::Tame(is_fickle)) => !is_fickle(piece, budget)?,
             _ => false,
         };
-        Ok(Self { value, firm, by_shortcut })
+        Ok(Self { value, firm, origin })
     }
 }
 
@@ -104,16 +111,28 @@ impl Planner {
 
     pub(super) fn worth(&mut self, game: usize, piece: &Component) -> Result<Worth> {
         self.budget.spend(32)?;
+        if let Some((value, basis)) =
+            self.by_law(game, piece, Measure::Value, Convention::Normal)?
+        {
+            self.grounds.add(basis);
+            return Worth::of(
+                (value, Origin::Law),
+                piece,
+                self.rules(game),
+                self.play,
+                &self.budget,
+            );
+        }
         let ruleset = &mut self.solver.game_mut().0[game].ruleset;
         ruleset.prepare(piece, &self.budget)?;
         let value = match ruleset.value(piece, &self.budget)? {
             Some((value, basis)) => {
                 self.grounds.add(basis);
-                (value, true)
+                (value, Origin::Shortcut)
             }
             None => {
                 self.check_search(game, piece)?;
-                (self.solver.value(&[(game, piece.clone())])?.0, false)
+                (self.solver.value(&[(game, piece.clone())])?.0, Origin::Search)
             }
         };
         Worth::of(value, piece, self.rules(game), self.play, &self.budget)
@@ -136,13 +155,15 @@ impl Planner {
             return Ok(false);
         }
         let ruleset = &mut self.solver.game_mut().0[0].ruleset;
-        Ok(ruleset.row_values(&HEAP, &mut [], &self.budget)?.is_some())
+        let basis = ruleset.row_values(&HEAP, &mut [], &self.budget)?;
+        self.is_closed_form = basis.is_some_and(|basis| basis.evidence == Evidence::Theorem);
+        Ok(basis.is_some())
     }
 
-    /// Replaces the last arguments of components `like` this by their values, if the first game
+    /// Replaces the last arguments of components `like` this by their values, if a game
     /// has a quick way.
-    pub fn row_values(&mut self, like: &Component, row: &mut [u64]) -> Result<bool> {
-        let basis = self.solver.game_mut().0[0].ruleset.row_values(like, row, &self.budget)?;
+    pub fn row_values(&mut self, game: usize, like: &Component, row: &mut [u64]) -> Result<bool> {
+        let basis = self.solver.game_mut().0[game].ruleset.row_values(like, row, &self.budget)?;
         Ok(basis.inspect(|&basis| self.grounds.add(basis)).is_some())
     }
 
@@ -153,7 +174,20 @@ impl Planner {
         heaps: &mut [u64],
         others: &[Component],
     ) -> Result<()> {
-        if self.row_values(&HEAP, heaps)? {
+        let largest =
+            if self.is_closed_form { 0 } else { heaps.iter().max().copied().unwrap_or(0) };
+        let pieces = if others.is_empty() {
+            Vec::new()
+        } else {
+            self.pieces(&others.iter().map(|other| (0, other.clone())).collect::<Vec<_>>())?
+        };
+        // The largest heap goes the long way round first, which finds a pattern if it needs one.
+        if largest > self.reached {
+            let sum = self.pieces(&[(0, Component::heap(largest)), (0, Component::heap(0u8))])?;
+            self.with_laws(&sum, false, |this| this.worth(0, &sum[0].component))?;
+            self.reached = largest;
+        }
+        if !self.has_laws() && self.row_values(0, &HEAP, heaps)? {
             let (xor, or) =
                 heaps.iter().fold((0u64, 0), |(xor, or), value| (xor ^ value, or | value));
             tally.xor = if tally.xor.is_zero() { xor.into() } else { &tally.xor ^ xor };
@@ -163,9 +197,12 @@ impl Planner {
                 tally.add(&self.worth(0, &Component::heap(heap))?, &Nat::ONE);
             }
         }
-        for other in others {
-            for piece in self.pieces(&[(0, other.clone())])? {
-                tally.add(&self.worth(0, &piece.component)?, &piece.copies);
+        if !pieces.is_empty() {
+            let sum = [&pieces[..], &self.pieces(&[(0, Component::heap(0u8))])?].concat();
+            for (piece, worth) in
+                pieces.iter().zip(self.with_laws(&sum, false, |this| this.tally(&pieces))?.1)
+            {
+                tally.add(&worth, &piece.copies);
             }
         }
         self.name_the_rule();

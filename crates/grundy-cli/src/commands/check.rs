@@ -1,0 +1,109 @@
+use std::time::Duration;
+
+use grundy::{Counterexample, Measure};
+use serde_json::{Value, json};
+
+use super::batch::{Named, words};
+use crate::args::{Common, SEARCH_TIME, seconds};
+use crate::output::{Failure, Outcome, Output, SCHEMA, decimal};
+use crate::program;
+use crate::terminal::Terminal;
+
+/// Hold your formula or your program against the rules
+#[derive(clap::Args)]
+#[command(
+    override_usage = "grundy check GAME [RANGE] --value EXPR | --losing EXPR | --program COMMAND [OPTIONS]",
+    after_help = "Examples:\n  grundy check bash:3 --value 'n % 4'\n  \
+                  grundy check games/coprime.game 1..999 --losing 'n % 2 == 0'\n  \
+                  grundy check nim 1..5 --program 'echo Yes' --say Yes,No"
+)]
+#[command(group = clap::ArgGroup::new("claim").required(true))]
+pub struct Check {
+    /// A game and a range. Without one, a formula is to hold for all sizes
+    #[arg(value_name = "GAME RANGE", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// The value, in the rule language and the game's arguments
+    #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
+    value: Option<String>,
+    /// The condition under which the mover loses
+    #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
+    losing: Option<String>,
+    /// A shell command that reads one position and prints the winner's word; several ranges give it sums
+    #[arg(long, value_name = "COMMAND", group = "claim")]
+    program: Option<String>,
+    /// How the program gets a position
+    #[arg(long, default_value = "lines", requires = "program")]
+    layout: Named,
+    /// Its words for a win by the first player and by the second
+    #[arg(long, value_name = "FIRST,SECOND", default_value = "first,second", value_parser = words, requires = "program")]
+    say: [String; 2],
+    /// How long it may take for one position
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds, requires = "program")]
+    timeout: Duration,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(args: &Check, terminal: &Terminal, out: &mut Output) -> Outcome {
+    let session = args.common.session(SEARCH_TIME, terminal);
+    let (game, range) = args.common.game(&args.words)?;
+    let rules = session.load(game)?;
+    let check = match (&args.program, &args.value, &args.losing) {
+        (Some(command), ..) => {
+            let mut run = |input: &str| program::run(command, input, args.timeout, &session.budget);
+            session.check_program(rules, range, (&args.layout.into(), &args.say), &mut run)?
+        }
+        (_, Some(value), _) => session.check(rules, range, Measure::Value, value)?,
+        (.., losing) => {
+            session.check(rules, range, Measure::Outcome, losing.as_deref().unwrap_or_default())?
+        }
+    };
+    let holds = check.counterexample.is_none();
+    if args.common.json {
+        out.json(&json!({"schema": SCHEMA, "holds": holds, "evidence": check.evidence.name(), "method": check.method,
+            "checked": decimal(Some(check.checked)), "obstacle": check.obstacle, "counterexample": check.counterexample.as_ref().map(to_json)}))?;
+    } else {
+        match &check.counterexample {
+            Some(counterexample) => write_text(counterexample, out)?,
+            None if check.evidence == grundy::Evidence::Proved
+                && range.is_empty()
+                && args.program.is_none() =>
+            {
+                out.field("holds", "for all sizes")?
+            }
+            None => {
+                out.field("holds", format_args!("at the {} positions checked", check.checked))?
+            }
+        }
+        out.evidence(check.evidence, &check.method)?;
+        check
+            .obstacle
+            .iter()
+            .try_for_each(|why| out.field("remark", format_args!("not proved, as {why}")))?;
+    }
+    if holds { Ok(()) } else { Err(Failure::Refuted) }
+}
+
+fn write_text(
+    Counterexample { position, expected, got, options, has_more_options, .. }: &Counterexample,
+    out: &mut Output,
+) -> Outcome {
+    out.field("fails at", position)?;
+    out.field("expected", expected)?;
+    out.field("got", got)?;
+    let listed = options
+        .iter()
+        .map(|(to, entry)| format!("{to} ({entry})"))
+        .chain(has_more_options.then(|| "...".into()));
+    if options.is_empty() {
+        Ok(())
+    } else {
+        out.field("options", listed.collect::<Vec<_>>().join("; "))
+    }
+}
+
+fn to_json(Counterexample { position, expected, got, options, .. }: &Counterexample) -> Value {
+    let options =
+        options.iter().map(|(to, entry)| json!({"position": to, "value": entry.to_string()}));
+    json!({"position": position, "expected": expected, "got": got, "options": options.collect::<Value>()})
+}

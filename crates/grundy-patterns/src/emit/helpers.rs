@@ -1,0 +1,170 @@
+//! The built-in functions in each language. `Int` stands for the type of integers.
+
+use grundy_rules::ir::{Expr, Kind, Op};
+
+use super::Language;
+
+/// Words that a name from a rule file must not be.
+pub const RESERVED: &str = "abs among as async auto await bool box break case char class const continue crate default del delete do \
+    double dyn enum except export extern finally float fn from gen global goto i impl import int is lambda len long loop match max min \
+    mod move mut new None pass pub raise range ref register return self Self short signed static struct sum super switch t template \
+    this throw total trait True False try type union unsafe unsigned use using void where while with yield assert elif friend private \
+    public virtual final macro priv static_cast operator namespace inline volatile catch sizeof typedef asm compl xor bitand bitor \
+    main larger smaller magnitude euclid isqrt popcount bit_length trailing_zeros is_prime nim_mul";
+
+/// The helper that an operation is written with, and its arguments. Lists of factors and divisors
+/// are only ever counted, or their first taken.
+pub fn call(op: Op, parts: &[Expr]) -> Option<(&'static str, &[Expr])> {
+    Some(match (op, &parts.first()?.kind) {
+        (Op::Index, Kind::Apply(Op::PrimeFactors, args)) => ("least_factor", args),
+        (Op::Len, Kind::Apply(Op::PrimeFactors, args)) => ("count_factors", args),
+        (Op::Len, Kind::Apply(Op::Divisors, args)) => ("count_divisors", args),
+        (Op::Len, Kind::Apply(Op::Unique, list)) => ("count_primes", call(Op::Len, list)?.1),
+        _ => (op.name()?, parts),
+    })
+}
+
+/// What a helper is called in a language, and the definitions that it needs, which sort into an
+/// order that C++ accepts.
+pub fn find(name: &'static str, language: Language) -> Option<(&'static str, Vec<&'static str>)> {
+    let row =
+        |name| HELPERS.iter().find(|helper| helper.0 == name).map(|helper| language.pick(helper.1));
+    let text = row(name)?;
+    let needs = (name != "least_factor" && text.contains("least_factor("))
+        .then(|| row("least_factor"))
+        .flatten();
+    let renamed = [("abs", "magnitude"), ("min", "smaller"), ("max", "larger"), ("gcd", "euclid")]
+        .into_iter()
+        .find(|(plain, _)| *plain == name);
+    let name = renamed.map(|names| names.1).filter(|name| text.contains(name)).unwrap_or(name);
+    Some((name, needs.into_iter().chain([text]).filter(|text| !text.is_empty()).collect()))
+}
+
+const HELPERS: [(&str, [&str; 3]); 15] = [
+    (
+        "abs",
+        [
+            "Int magnitude(Int x) { return x < 0 ? -x : x; }",
+            "",
+            "fn abs(x: Int) -> Int {\n    x.abs()\n}",
+        ],
+    ),
+    (
+        "min",
+        [
+            "Int smaller(Int x, Int y) { return x < y ? x : y; }",
+            "",
+            "fn min(x: Int, y: Int) -> Int {\n    x.min(y)\n}",
+        ],
+    ),
+    (
+        "max",
+        [
+            "Int larger(Int x, Int y) { return x < y ? y : x; }",
+            "",
+            "fn max(x: Int, y: Int) -> Int {\n    x.max(y)\n}",
+        ],
+    ),
+    (
+        "gcd",
+        [
+            "Int euclid(Int x, Int y) { return y ? euclid(y, x % y) : x; }",
+            "from math import gcd",
+            "fn gcd(x: Int, y: Int) -> Int {\n    if y == 0 { x } else { gcd(y, x % y) }\n}",
+        ],
+    ),
+    (
+        "among",
+        [
+            "template <int N> bool among(Int x, const Int (&list)[N]) {\n    for (Int entry : list) if (entry == x) return true;\n    return false;\n}",
+            "",
+            "",
+        ],
+    ),
+    (
+        "isqrt",
+        [
+            "Int isqrt(Int x) {\n    Int root = x;\n    while (root > 0 && root > x / root) root = (root + x / root) / 2;\n    return root;\n}",
+            "from math import isqrt",
+            "fn isqrt(x: Int) -> Int {\n    x.isqrt()\n}",
+        ],
+    ),
+    (
+        "popcount",
+        [
+            "Int popcount(Int x) { return __builtin_popcountll(x); }",
+            "def popcount(x: int) -> int:\n    return bin(x).count(\"1\")",
+            "fn popcount(x: Int) -> Int {\n    x.count_ones().into()\n}",
+        ],
+    ),
+    (
+        "bit_length",
+        [
+            "Int bit_length(Int x) { return x ? 64 - __builtin_clzll(x) : 0; }",
+            "def bit_length(x: int) -> int:\n    return x.bit_length()",
+            "fn bit_length(x: Int) -> Int {\n    (Int::BITS - x.leading_zeros()).into()\n}",
+        ],
+    ),
+    (
+        "trailing_zeros",
+        [
+            "Int trailing_zeros(Int x) { return __builtin_ctzll(x); }",
+            "def trailing_zeros(x: int) -> int:\n    return (x & -x).bit_length() - 1",
+            "fn trailing_zeros(x: Int) -> Int {\n    x.trailing_zeros().into()\n}",
+        ],
+    ),
+    (
+        "least_factor",
+        [
+            "Int least_factor(Int x) {\n    for (Int d = 2; d * d <= x; d++) if (x % d == 0) return d;\n    return x;\n}",
+            "def least_factor(x: int) -> int:\n    d = 2\n    while d * d <= x and x % d:\n        d += 1\n    return d if d * d <= x else x",
+            "fn least_factor(x: Int) -> Int {\n    (2..).take_while(|d| d * d <= x).find(|d| x % d == 0).unwrap_or(x)\n}",
+        ],
+    ),
+    (
+        "is_prime",
+        [
+            "bool is_prime(Int x) { return x > 1 && least_factor(x) == x; }",
+            "def is_prime(x: int) -> bool:\n    return x > 1 and least_factor(x) == x",
+            "fn is_prime(x: Int) -> bool {\n    x > 1 && least_factor(x) == x\n}",
+        ],
+    ),
+    (
+        "count_factors",
+        [
+            "inline Int count_factors(Int x) { return x > 1 ? 1 + count_factors(x / least_factor(x)) : 0; }",
+            "def count_factors(x: int) -> int:\n    return 1 + count_factors(x // least_factor(x)) if x > 1 else 0",
+            "fn count_factors(x: Int) -> Int {\n    if x > 1 { 1 + count_factors(x / least_factor(x)) } else { 0 }\n}",
+        ],
+    ),
+    (
+        "count_primes",
+        [
+            "inline Int count_primes(Int x) {\n    if (x < 2) return 0;\n    Int p = least_factor(x);\n    return count_primes(x / p) + (x / p % p != 0);\n}",
+            "def count_primes(x: int) -> int:\n    p = least_factor(x)\n    return count_primes(x // p) + (x // p % p != 0) if x > 1 else 0",
+            "fn count_primes(x: Int) -> Int {\n    let p = least_factor(x);\n    if x > 1 { count_primes(x / p) + Int::from(x / p % p != 0) } else { 0 }\n}",
+        ],
+    ),
+    (
+        "count_divisors",
+        [
+            "Int count_divisors(Int x) {\n    Int count = 0;\n    for (Int d = 1; d * d <= x; d++) if (x % d == 0) count += d * d < x ? 2 : 1;\n    return count;\n}",
+            "def count_divisors(x: int) -> int:\n    d = count = 0\n    while (d := d + 1) * d <= x:\n        count += (x % d == 0) * (2 if d * d < x else 1)\n    return count",
+            "fn count_divisors(x: Int) -> Int {\n    (1..=x.isqrt()).filter(|d| x % d == 0).map(|d| if d * d < x { 2 } else { 1 }).sum()\n}",
+        ],
+    ),
+    (
+        "nim_mul",
+        [
+            "Int nim_mul(Int x, Int y, int half = 16) {\n    if (x < 2 || y < 2) return x * y;\n    Int low = (1LL << half) - 1, both = nim_mul(x & low, y & low, half / 2);\n    \
+         Int cross = nim_mul((x >> half) ^ (x & low), (y >> half) ^ (y & low), half / 2) ^ both;\n    \
+         return cross << half ^ both ^ nim_mul(nim_mul(x >> half, y >> half, half / 2), (low + 1) / 2, half / 2);\n}",
+            "def nim_mul(x: int, y: int) -> int:\n    if x < 2 or y < 2:\n        return x * y\n    half = 1 << ((x | y).bit_length() - 1).bit_length() - 1\n    \
+         (a, b), (c, d) = divmod(x, 1 << half), divmod(y, 1 << half)\n    both = nim_mul(b, d)\n    \
+         return (nim_mul(a ^ b, c ^ d) ^ both) << half ^ both ^ nim_mul(nim_mul(a, c), 1 << half - 1)",
+            "fn nim_mul(x: Int, y: Int) -> Int {\n    if x < 2 || y < 2 {\n        return x * y;\n    }\n    let half = 1 << (x | y).ilog2().ilog2();\n    \
+         let (a, b, c, d) = (x >> half, x % (1 << half), y >> half, y % (1 << half));\n    let both = nim_mul(b, d);\n    \
+         (nim_mul(a ^ b, c ^ d) ^ both) << half ^ both ^ nim_mul(nim_mul(a, c), 1 << (half - 1))\n}",
+        ],
+    ),
+];

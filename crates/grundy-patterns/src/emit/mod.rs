@@ -1,0 +1,398 @@
+//! A formula as a short function in another language.
+//!
+//! This covers what guessers write. They never divide a negative number, so `/` and `%` carry over.
+
+mod helpers;
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use grundy_core::{Error, Int, Result, abridged};
+use grundy_rules::ir::{Clause, Expr, Fold, Function, Kind, Op, Program, Type};
+use grundy_rules::{Formula, Value};
+use itertools::Itertools;
+
+/// A language to emit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// C++17, for GCC or Clang.
+    Cpp,
+    /// Python 3.8.
+    Python,
+    /// Rust.
+    Rust,
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match &*text.to_lowercase() {
+            "cpp" | "c++" => Ok(Self::Cpp),
+            "python" | "py" => Ok(Self::Python),
+            "rust" | "rs" => Ok(Self::Rust),
+            _ => Err(Error::input(format!(
+                "`{}` is not one of cpp, python and rust",
+                abridged(text)
+            ))),
+        }
+    }
+}
+
+impl Language {
+    fn pick<T>(self, [cpp, python, rust]: [T; 3]) -> T {
+        match self {
+            Self::Cpp => cpp,
+            Self::Python => python,
+            Self::Rust => rust,
+        }
+    }
+
+    /// The formula's functions, under a comment of `remarks` and the range in which they are exact.
+    pub fn emit(self, formula: &Formula, remarks: &[String]) -> Result<String> {
+        let program = formula.program();
+        let any = |test: &dyn Fn(&Expr) -> bool| {
+            program.defs.iter().any(|def| def.body.any(&mut |expr| test(expr)))
+        };
+        let is_variable = |expr: &Expr| expr.any(&mut |part| matches!(part.kind, Kind::Local(_)));
+        let is_lookup = |expr: &Expr| matches!(expr.kind, Kind::Apply(Op::Index, _));
+        let is_wide = any(
+            &|expr| matches!(&expr.kind, Kind::Apply(Op::Multiply, parts) if parts.iter().all(|part| is_variable(part) && !is_lookup(part))),
+        );
+        let int = self.pick([["long long", "__int128"], ["int"; 2], ["i64", "i128"]])
+            [usize::from(is_wide)];
+        let mut writer =
+            Writer { language: self, program, int, helpers: BTreeSet::new(), slots: Vec::new() };
+        let mut blocks = Vec::new();
+        for param in &program.params {
+            let (name, value) = (writer.name(&param.name), writer.expr(&param.body)?.0);
+            let rust = format!("#[allow(non_upper_case_globals)]\nconst {name}: {int} = {value};");
+            blocks.push(self.pick([
+                format!("const {int} {name} = {value};"),
+                format!("{name} = {value}"),
+                rust,
+            ]));
+        }
+        for def in &program.defs {
+            blocks.push(writer.function(def)?);
+        }
+        let digits = match any(&|expr| matches!(expr.kind, Kind::Apply(Op::NimMul, _))) {
+            true => 8,
+            false if is_wide => 18,
+            false => {
+                18 - program
+                    .defs
+                    .iter()
+                    .map(|def| largest_factor(&def.body) / 4)
+                    .max()
+                    .unwrap_or(0)
+                    .checked_ilog10()
+                    .map_or(0, |log| log + 1)
+                    .min(18)
+            }
+        };
+        let range = format!("Exact for arguments from 0 to 10^{digits}.");
+        let range = self.pick([
+            &*range,
+            "Exact for arguments of any size from 0, within Python's limit on recursion.",
+            &range,
+        ]);
+        let mark = self.pick(["//", "#", "//"]);
+        let comment = remarks
+            .iter()
+            .map(|remark| remark.replace(char::is_control, " "))
+            .chain([range.into()]);
+        let comment =
+            comment.map(|line| format!("{mark} {}", line.trim_end_matches('\\'))).join("\n");
+        let helpers = writer.helpers.iter().map(|helper| helper.replace("Int", int));
+        Ok(std::iter::once(comment)
+            .chain(helpers)
+            .chain(blocks)
+            .join(self.pick(["\n\n", "\n\n\n", "\n\n"]))
+            + "\n")
+    }
+}
+
+/// The most that a variable is multiplied by.
+fn largest_factor(expr: &Expr) -> u64 {
+    fn largest(value: &Value) -> u64 {
+        match value {
+            Value::Int(number) => i64::try_from(number).map_or(u64::MAX, i64::unsigned_abs),
+            Value::List(entries) => entries.iter().map(largest).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+    let mut most = 0;
+    expr.any(&mut |part| {
+        if let Kind::Apply(Op::Multiply, _) = part.kind {
+            part.any(&mut |inner| {
+                most =
+                    most.max(if let Kind::Const(value) = &inner.kind { largest(value) } else { 0 });
+                false
+            });
+        }
+        false
+    });
+    most
+}
+
+struct Writer<'a> {
+    language: Language,
+    program: &'a Program,
+    int: &'a str,
+    helpers: BTreeSet<&'static str>,
+    slots: Vec<String>,
+}
+
+/// Text, and how tightly it binds. All three languages agree on arithmetic, comparisons, `and` and
+/// `or`; bit operations always get brackets.
+type Written = (String, u8);
+const CHOICE: u8 = 0;
+const OR: u8 = 1;
+const AND: u8 = 2;
+const COMPARE: u8 = 3;
+const SUM: u8 = 4;
+const PRODUCT: u8 = 5;
+const ATOM: u8 = 6;
+
+impl Writer<'_> {
+    /// A name that no language reserves.
+    fn name(&self, name: &str) -> String {
+        let is_safe = name.is_ascii()
+            && !helpers::RESERVED.split(' ').contains(&name)
+            && !name.starts_with('_');
+        if is_safe {
+            name.into()
+        } else {
+            name.chars().fold("x".into(), |all: String, c| {
+                if c.is_ascii() { format!("{all}{c}") } else { format!("{all}{:x}", u32::from(c)) }
+            })
+        }
+    }
+
+    fn function(&mut self, def: &Function) -> Result<String> {
+        self.slots = def.slots.iter().map(|slot| self.name(slot)).collect();
+        let (language, int, name) = (self.language, self.int, self.name(&def.name));
+        let args = self.slots[..def.args.len()].iter().enumerate().map(|(slot, arg)| {
+            let unused = if def.body.reads(&[slot]) { "" } else { "_" };
+            language.pick([
+                format!("{int} {arg}"),
+                format!("{arg}: int"),
+                format!("{unused}{arg}: {int}"),
+            ])
+        });
+        let (args, result) =
+            (args.format(", ").to_string(), if def.body.ty == Type::BOOL { "bool" } else { int });
+        let mut text = language.pick([
+            format!("{result} {name}({args}) {{\n"),
+            format!("def {name}({args}) -> {result}:\n"),
+            format!("fn {name}({args}) -> {result} {{\n"),
+        ]);
+        let mut rest = &def.body;
+        while let Kind::If(parts) = &rest.kind
+            && logic(parts).is_none()
+        {
+            let (test, yes) = (self.expr(&parts[0])?.0, self.expr(&parts[1])?.0);
+            let rust = format!("    if {test} {{\n        return {yes};\n    }}\n");
+            text += &language.pick([
+                format!("    if ({test}) return {yes};\n"),
+                format!("    if {test}:\n        return {yes}\n"),
+                rust,
+            ]);
+            rest = &parts[2];
+        }
+        let last = self.expr(rest)?.0;
+        Ok(text
+            + &language.pick([
+                format!("    return {last};\n}}"),
+                format!("    return {last}"),
+                format!("    {last}\n}}"),
+            ]))
+    }
+
+    fn tight(&mut self, expr: &Expr, least: u8) -> Result<String> {
+        let (text, level) = self.expr(expr)?;
+        Ok(if level < least { format!("({text})") } else { text })
+    }
+
+    fn all(&mut self, exprs: &[Expr]) -> Result<Vec<String>> {
+        exprs.iter().map(|expr| Ok(self.expr(expr)?.0)).collect()
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Result<Written> {
+        let language = self.language;
+        Ok(match &expr.kind {
+            Kind::Const(Value::Bool(truth)) if language == Language::Python => {
+                (if *truth { "True" } else { "False" }.into(), ATOM)
+            }
+            Kind::Const(Value::Int(number))
+                if language != Language::Python && i64::try_from(number).is_err() =>
+            {
+                return Err(Error::input(
+                    "the formula has a number beyond 64 bits; try --emit python",
+                ));
+            }
+            Kind::Const(Value::Int(number)) if *number < Int::ZERO => (number.to_string(), SUM),
+            Kind::Const(value) => (value.to_string().replace(',', ", "), ATOM),
+            Kind::Local(slot) => (self.slots[*slot].clone(), ATOM),
+            Kind::Param(index) => (self.name(&self.program.params[*index].name), ATOM),
+            Kind::Call(def, args) => (
+                format!(
+                    "{}({})",
+                    self.name(&self.program.defs[*def].name),
+                    self.all(args)?.join(", ")
+                ),
+                ATOM,
+            ),
+            Kind::If(parts) => match logic(parts) {
+                Some((level, other)) => {
+                    let mark = language.pick([["||", "&&"], ["or", "and"], ["||", "&&"]])
+                        [usize::from(level == AND)];
+                    (
+                        format!(
+                            "{} {mark} {}",
+                            self.tight(&parts[0], level)?,
+                            self.tight(other, level)?
+                        ),
+                        level,
+                    )
+                }
+                None => {
+                    let [test, yes, no] = [0, 1, 2].map(|at| self.tight(&parts[at], OR));
+                    let (test, yes, no) = (test?, yes?, no?);
+                    let rust = format!("if {test} {{ {yes} }} else {{ {no} }}");
+                    (
+                        language.pick([
+                            format!("{test} ? {yes} : {no}"),
+                            format!("{yes} if {test} else {no}"),
+                            rust,
+                        ]),
+                        CHOICE,
+                    )
+                }
+            },
+            Kind::Apply(op, parts) => self.apply(*op, parts)?,
+            Kind::Each(Fold::Sum, clauses, item) => self.sum(clauses, item)?,
+            _ => return Err(beyond()),
+        })
+    }
+
+    fn apply(&mut self, op: Op, parts: &[Expr]) -> Result<Written> {
+        let (language, int) = (self.language, self.int);
+        if let Some((name, args)) = helpers::call(op, parts) {
+            let (name, needs) = helpers::find(name, language).ok_or_else(beyond)?;
+            self.helpers.extend(needs);
+            return Ok((format!("{name}({})", self.all(args)?.join(", ")), ATOM));
+        }
+        let level = match (op, parts) {
+            (Op::Not, [a]) if language == Language::Python => {
+                return Ok((format!("not {}", self.tight(a, COMPARE)?), AND));
+            }
+            (Op::Not, [a]) => return Ok((format!("!{}", self.tight(a, ATOM)?), PRODUCT)),
+            (Op::Negate, [a]) => return Ok((format!("-{}", self.tight(a, ATOM)?), SUM)),
+            (Op::List, _) => {
+                let entries = self.all(parts)?.join(", ");
+                return Ok((
+                    if language == Language::Cpp {
+                        format!("{{{entries}}}")
+                    } else {
+                        format!("[{entries}]")
+                    },
+                    ATOM,
+                ));
+            }
+            (Op::Index, [list, index]) => {
+                let (mut table, at) = (
+                    self.tight(list, ATOM)?,
+                    self.tight(index, language.pick([CHOICE, CHOICE, ATOM]))?,
+                );
+                if language == Language::Cpp && matches!(list.kind, Kind::Apply(Op::List, _)) {
+                    let first = std::iter::successors(Some(list), |list| {
+                        list.parts().first().copied().filter(|entry| entry.ty.depth > 0)
+                    });
+                    let sides = first.map(|list| format!("[{}]", list.parts().len())).join("");
+                    return Ok((
+                        format!(
+                            "[](int i) -> const auto& {{ static const {int} t{sides} = {table}; return t[i]; }}({at})"
+                        ),
+                        ATOM,
+                    ));
+                }
+                table += &format!("[{at}{}]", language.pick(["", "", " as usize"]));
+                return Ok((table, ATOM));
+            }
+            (Op::In, [entry, list]) => {
+                let (entry, list) =
+                    (self.tight(entry, language.pick([CHOICE, SUM, ATOM]))?, self.expr(list)?.0);
+                self.helpers
+                    .extend(helpers::find("among", language).into_iter().flat_map(|found| found.1));
+                return Ok(language.pick([
+                    (format!("among({entry}, {list})"), ATOM),
+                    (format!("{entry} in {list}"), COMPARE),
+                    (format!("{list}.contains(&{entry})"), ATOM),
+                ]));
+            }
+            (Op::Equal | Op::NotEqual | Op::Less | Op::AtMost | Op::Greater | Op::AtLeast, _) => {
+                COMPARE
+            }
+            (Op::Add | Op::Subtract, _) => SUM,
+            (Op::Multiply | Op::Divide | Op::Remainder, _) => PRODUCT,
+            (Op::BitAnd | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _) => CHOICE,
+            _ => return Err(beyond()),
+        };
+        let mark = if (op, language) == (Op::Divide, Language::Python) {
+            "//"
+        } else {
+            op.mark().ok_or_else(beyond)?.0
+        };
+        let (left, right) = match level {
+            CHOICE => (ATOM, ATOM),
+            COMPARE => (SUM, SUM),
+            _ => (level, level + 1),
+        };
+        Ok((
+            format!("{} {mark} {}", self.tight(&parts[0], left)?, self.tight(&parts[1], right)?),
+            level,
+        ))
+    }
+
+    /// `sum(item for x in a..b if test)`
+    fn sum(&mut self, clauses: &[Clause], item: &Expr) -> Result<Written> {
+        let [
+            Clause::For(slot, Expr { kind: Kind::Apply(Op::Through, ends), .. }),
+            Clause::If(test),
+        ] = clauses
+        else {
+            return Err(beyond());
+        };
+        let (x, int, first, last) = (
+            self.slots[*slot].clone(),
+            self.int,
+            self.tight(&ends[0], SUM)?,
+            self.tight(&ends[1], SUM)?,
+        );
+        let (test, item) = (self.tight(test, OR)?, self.tight(item, OR)?);
+        let cpp = format!(
+            "[&] {{ {int} total = 0; for ({int} {x} = {first}; {x} <= {last}; {x}++) if ({test}) total += {item}; return total; }}()"
+        );
+        let python = format!("sum({item} for {x} in range({first}, {last} + 1) if {test})");
+        let rust = format!(
+            "({first}..={last}).map(|{x}| if {test} {{ {item} }} else {{ 0 }}).sum::<{int}>()"
+        );
+        Ok((self.language.pick([cpp, python, rust]), ATOM))
+    }
+}
+
+/// If an `if` stands for `and` or `or`: its level, and its second operand.
+fn logic(parts: &[Expr; 3]) -> Option<(u8, &Expr)> {
+    match (&parts[1].kind, &parts[2].kind) {
+        (_, Kind::Const(Value::Bool(false))) => Some((AND, &parts[1])),
+        (Kind::Const(Value::Bool(true)), _) => Some((OR, &parts[2])),
+        _ => None,
+    }
+}
+
+fn beyond() -> Error {
+    Error::input("the formula uses something that cannot be emitted")
+}

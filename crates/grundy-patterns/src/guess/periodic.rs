@@ -1,0 +1,139 @@
+//! Sequences that repeat, perhaps rising by a saltus each period.
+
+use grundy_core::{Budget, Nat, Result};
+use grundy_heaps::least_period;
+use itertools::Itertools;
+
+use super::{Guess, Guesser, Sample, text};
+
+/// The most terms in a formula, which must fit in a rule file.
+const LONGEST: usize = 50_000;
+
+pub struct Periodic;
+
+impl Guesser for Periodic {
+    fn guess(&self, sample: &Sample, budget: &Budget) -> Result<Vec<Guess>> {
+        let ([_], terms) = (&sample.args[..], &sample.entries) else { return Ok(Vec::new()) };
+        // A constant tail is what a thinning set looks like too, so it must be longer.
+        let is_convincing = |start: usize, period: usize| {
+            start + 3 * period < terms.len()
+                && start * if period == 1 { 8 } else { 2 } <= terms.len()
+                && start + period <= LONGEST
+        };
+        let rise = |at: usize| if sample.is_outcome { terms[at] } else { terms[at + 1] - terms[at] } as u32;
+        let found = least_period(
+            terms.len() - usize::from(!sample.is_outcome),
+            rise,
+            is_convincing,
+            budget,
+        )?;
+        let listing = found.map(|(start, period)| {
+            Listing::new(&terms[..start + 2 * period], period, terms[start + period] - terms[start])
+        });
+        Ok(listing
+            .filter(|listing| listing.saltus >= 0)
+            .map(|listing| listing.guess(&sample.args[0], sample.is_outcome))
+            .into_iter()
+            .collect())
+    }
+}
+
+/// A sequence's terms before its periodic part and in one period, both as short as can be.
+pub struct Listing {
+    terms: Vec<i64>,
+    start: usize,
+    saltus: i64,
+}
+
+impl Listing {
+    /// The sequence that goes on from `terms` by repeating the last `period` of them, each time
+    /// higher by `saltus`. With a saltus, the period must be the least.
+    pub fn new(terms: &[i64], period: usize, saltus: i64) -> Self {
+        let mut start = terms.len() - period;
+        let repeats = |&shorter: &usize| {
+            period.is_multiple_of(shorter)
+                && terms[start..terms.len() - shorter] == terms[start + shorter..]
+        };
+        let period = (1..period).filter(|_| saltus == 0).find(repeats).unwrap_or(period);
+        while start > 0 && terms[start - 1] + saltus == terms[start - 1 + period] {
+            start -= 1;
+        }
+        Self { terms: terms[..start + period].into(), start, saltus }
+    }
+
+    /// The formula in the argument `name`.
+    pub fn guess(&self, name: &str, is_outcome: bool) -> Guess {
+        let Self { terms, start, saltus } = self;
+        let period = terms.len() - start;
+        // What the first period would hold if the repetition went back to 0.
+        let mut cycle = vec![0; period];
+        (*start..terms.len())
+            .for_each(|n| cycle[n % period] = terms[n] - (n / period) as i64 * saltus);
+        let body = if is_outcome { losing(name, &cycle) } else { value(name, &cycle, *saltus) };
+        let sample = Sample::new(vec![name.into()], terms.len(), terms.clone(), is_outcome);
+        let is_wrong = |&n: &usize| terms[n] != cycle[n % period] + (n / period) as i64 * saltus;
+        let wrong = (0..*start).filter(is_wrong).map(|n| ([n][..].into(), terms[n])).collect_vec();
+        let body = match wrong.iter().map(|wrong| wrong.1).unique().count() > 50 {
+            true => format!(
+                "if {name} < {start} then {}[{name}] else {body}",
+                text::list(&terms[..*start])
+            ),
+            false => sample.with_cases(Vec::new(), &wrong, body),
+        };
+        let numbers = [*start, period, *saltus as usize];
+        let (kind, sentence) = describe_period(&numbers.map(Nat::from), is_outcome);
+        Guess { period: Some(numbers), ..Guess::new(kind, sentence, body) }
+    }
+}
+
+/// The kind of a pattern with this preperiod, period and saltus, and the pattern in words.
+pub fn describe_period(
+    [start, period, saltus]: &[Nat; 3],
+    is_outcome: bool,
+) -> (&'static str, String) {
+    let what = if is_outcome { "outcomes" } else { "values" };
+    match saltus.is_zero() {
+        true => ("periodic", format!("{what} have period {period} from heap {start} on")),
+        false => (
+            "arithmetic-periodic",
+            format!("{what} have period {period} and saltus {saltus} from heap {start} on"),
+        ),
+    }
+}
+
+fn losing(name: &str, cycle: &[i64]) -> String {
+    match cycle {
+        [only] => (*only == 0).to_string(),
+        _ => text::among(
+            &format!("{name} % {}", cycle.len()),
+            &cycle.iter().positions(|&term| term == 0).collect_vec(),
+        ),
+    }
+}
+
+fn value(name: &str, cycle: &[i64], saltus: i64) -> String {
+    let period = cycle.len();
+    // Steps of equal width, as when taking from L to R.
+    let shift = (0..period)
+        .find(|&n| cycle[n] == 0 && cycle[(n + period - 1) % period] != 0)
+        .map_or(0, |n| (period - n) % period);
+    let width = cycle.iter().filter(|&&term| term == 0).count();
+    if saltus == 0
+        && (1..period).contains(&width)
+        && (0..period).all(|n| cycle[n] == ((n + shift) % period / width) as i64)
+    {
+        let residue = format!("{} % {period}", text::operand(&text::shifted(name, shift as i64)));
+        return if width == 1 { residue } else { format!("{residue} / {width}") };
+    }
+    let (slope, offsets) = match saltus % period as i64 {
+        0 => (
+            (saltus / period as i64, name.into()),
+            (0..).zip(cycle).map(|(n, term)| term - n * saltus / period as i64).collect_vec(),
+        ),
+        _ => ((saltus, format!("{name} / {period}")), cycle.into()),
+    };
+    match offsets.iter().all_equal() {
+        true => text::sum([slope], offsets[0]),
+        false => text::sum([slope, (1, format!("{}[{name} % {period}]", text::list(offsets)))], 0),
+    }
+}

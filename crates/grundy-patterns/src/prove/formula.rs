@@ -1,0 +1,134 @@
+//! A formula as an automaton.
+//!
+//! A recursive function is first learned from its calls. It is the function if, wherever it has a
+//! value, its body gives that value too, and its calls there descend a rank.
+
+use grundy_core::{Error, ErrorKind, Int, Result};
+use grundy_rules::ir::{Kind, Type};
+use grundy_rules::{Formula, Value};
+use itertools::Itertools;
+
+use super::Relations;
+use super::rank::{Edge, rank, reached};
+use super::symbolic::{Cases, Machine, Sym};
+use crate::automata::{Dfa, Linear, Logic};
+
+/// The recursive functions that a formula may call.
+fn recursive(formula: &Formula) -> Vec<usize> {
+    let (defs, mut links) = (&formula.bound().defs, Vec::new());
+    for (from, def) in defs.iter().enumerate() {
+        def.body.any(&mut |expr| {
+            links.extend(if let Kind::Call(to, _) = expr.kind { Some((from, to)) } else { None });
+            false
+        });
+    }
+    let is_recursive = |def: &usize| {
+        links.iter().any(|link| link.0 == *def && reached(&links, link.1).contains(def))
+    };
+    reached(&links, defs.len() - 1).into_iter().filter(is_recursive).collect()
+}
+
+fn unproved(formula: &Formula, def: usize) -> Error {
+    Error::new(
+        ErrorKind::NoPattern,
+        format!("no automaton was found for the recursion `{}`", formula.bound().defs[def].name),
+    )
+}
+
+/// Guesses an automaton for each recursive function, from the calls that about `count` positions make.
+pub fn learn_functions(logic: Logic, formula: &Formula, count: usize) -> Result<Relations> {
+    let (wanted, arity) = (recursive(formula), formula.function().args.len());
+    let side = (2u64..)
+        .take_while(|side| side.saturating_pow(arity.max(1) as u32) <= count as u64)
+        .last()
+        .unwrap_or(2);
+    let mut calls = Vec::new();
+    for args in (0..arity).map(|_| 0..side).multi_cartesian_product().filter(|_| !wanted.is_empty())
+    {
+        match formula.calls(args.into_iter().map(Int::from), logic.budget) {
+            Err(error) if error.kind() == ErrorKind::Input => {
+                return Err(unproved(formula, wanted[0]));
+            }
+            more => calls.extend(more?),
+        }
+    }
+    let natural = |value: &Value| match value {
+        Value::Int(number) => u64::try_from(number).ok(),
+        Value::Bool(truth) => Some((*truth).into()),
+        _ => None,
+    };
+    let learn = |def: usize| {
+        let tuples = calls
+            .iter()
+            .filter(|call| call.0 == def)
+            .filter_map(|call| call.1.iter().map(natural).collect());
+        // A call with small arguments may be made only on behalf of a larger position.
+        let side = if def + 1 == formula.bound().defs.len() { side } else { side / 4 };
+        let learned = logic.learn(formula.bound().defs[def].args.len() + 1, tuples, side)?;
+        Ok((def, learned.ok_or_else(|| unproved(formula, def))?))
+    };
+    wanted.into_iter().map(learn).collect()
+}
+
+/// The arguments with the value, where `truth` is the number that stands for true.
+fn graph(logic: Logic, cases: Cases, arity: usize, truth: u8) -> Result<Dfa> {
+    let case = |(guard, value): (Dfa, Sym)| {
+        let value = match value {
+            Sym::Bool(holds) => Linear::number(if holds { truth } else { 1 - truth }),
+            number => number.number().clone(),
+        };
+        logic.only(
+            |var| var <= arity,
+            &logic.and(&guard, &logic.is_zero(&(value - Linear::var(arity)))?)?,
+        )
+    };
+    logic.widen(&logic.any(cases.into_iter().map(case))?, 0..=arity)
+}
+
+/// The arguments of a formula with its entry in a table: its value, or 0 where it says "losing"
+/// and 1 where not. There is none where it fails. The `functions` are checked, not trusted.
+pub fn relation(logic: Logic, formula: &Formula, functions: &Relations) -> Result<Dfa> {
+    let (program, mut edges) = (formula.bound(), Vec::new());
+    for (&def, claimed) in functions {
+        let function = program
+            .defs
+            .get(def)
+            .ok_or_else(|| Error::input("there is an automaton for no function"))?;
+        let arity = function.args.len();
+        let is_numeric = function.args.iter().all(|&ty| ty == Type::INT)
+            && [Type::INT, Type::BOOL].contains(&function.body.ty);
+        if !is_numeric || claimed.vars().len() != arity + 1 {
+            return Err(unproved(formula, def));
+        }
+    }
+    for (&def, claimed) in functions {
+        let arity = program.defs[def].args.len();
+        let mut machine = Machine::new(logic, program, functions, arity);
+        let cases = machine.eval(&program.defs[def].body, &logic.exists([arity], claimed)?)?;
+        if graph(logic, cases, arity, 1)? != *claimed
+            || !super::doubles(logic, claimed, arity)?.is_empty()
+        {
+            return Err(unproved(formula, def));
+        }
+        edges.extend(machine.calls.into_iter().map(|edge| Edge { from: def, ..edge }));
+    }
+    if let (None, Some(&def)) =
+        (rank(logic, edges, |def| program.defs[def].args.len(), &[])?, functions.keys().next())
+    {
+        return Err(unproved(formula, def));
+    }
+    let (function, arity) = (formula.function(), formula.function().args.len());
+    if function.args.iter().any(|&ty| ty != Type::INT)
+        || ![Type::INT, Type::BOOL].contains(&function.body.ty)
+    {
+        return Err(Error::new(ErrorKind::NoPattern, "the formula has a list"));
+    }
+    let args = (0..arity).map(|var| Sym::Number(Linear::var(var))).collect();
+    let cases = Machine::new(logic, program, functions, arity).call(
+        program.defs.len() - 1,
+        args,
+        &Dfa::constant(true),
+        function.body.span,
+    )?;
+    graph(logic, cases, arity, 0)
+}

@@ -1,0 +1,317 @@
+//! Proving a claim about every position of a game, from its rules alone.
+//!
+//! A claim is an automaton for each game that accepts a position's arguments with its entry: its
+//! value, or 0 for a loss and 1 for a win. If play ends, the table is the one function in which
+//! each entry is the mex of its options' (for outcomes, the mex or 1, whichever is less). So it is
+//! enough to find a rank, and that no position breaks that rule.
+
+mod formula;
+mod moves;
+mod operators;
+mod rank;
+mod symbolic;
+
+use std::collections::BTreeMap;
+
+use grundy_core::{Error, ErrorKind, Flow, Int, Nat, Result};
+use grundy_rules::ir::{Kind, Line, Program, Type};
+use grundy_rules::{Pin, Value};
+use itertools::Itertools;
+
+pub use formula::{learn_functions, relation};
+
+use crate::automata::{Dfa, Linear, Logic, Numeration};
+use moves::Moves;
+use rank::{Edge, Measure};
+use symbolic::Machine;
+
+/// Automata by the index of a form or of a function.
+pub type Relations = BTreeMap<usize, Dfa>;
+
+/// What is to be proved about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The kind of component.
+    pub form: usize,
+    /// Whether the entries are outcomes.
+    pub is_outcome: bool,
+    /// Whether play is misère.
+    pub is_misere: bool,
+}
+
+/// What a check found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The claims hold for every position.
+    Proved,
+    /// The claim for the question's form is wrong here, and nowhere that play reaches from here.
+    Refuted {
+        /// The arguments.
+        position: Vec<Nat>,
+        /// The true entry.
+        entry: Nat,
+    },
+    /// The claim for another form does not fit, which says nothing of the question's.
+    Undecided,
+}
+
+/// The moves of a form and of all that it leads to, which are known to end.
+pub struct Prover {
+    question: Question,
+    games: BTreeMap<usize, Moves>,
+    rank: Vec<Measure>,
+}
+
+fn unproved(why: impl Into<String>) -> Error {
+    Error::new(ErrorKind::NoPattern, why)
+}
+
+/// The arguments that have two values.
+fn doubles(logic: Logic, relation: &Dfa, arity: usize) -> Result<Dfa> {
+    let other = logic.rename(relation, |var| if var == arity { arity + 1 } else { var })?;
+    let differ = logic.unless(
+        &logic.and(relation, &other)?,
+        &logic.is_zero(&(Linear::var(arity) - Linear::var(arity + 1)))?,
+    )?;
+    logic.exists([arity + 1, arity], &differ)
+}
+
+/// The outcomes that a claim of values implies. A position with no value is a win.
+pub fn outcomes(logic: Logic, values: &Dfa, arity: usize) -> Result<Dfa> {
+    let [loss, win] = [0u8, 1].map(|entry| logic.is_number(arity, &entry.into()));
+    let losses = logic.and(values, &loss?)?;
+    logic.or(&losses, &logic.unless(&win?, &logic.exists([arity], &losses)?)?)
+}
+
+/// The least arguments, by their sum, at which `other` lacks the entry of a claim, with that entry.
+pub fn first_difference(
+    logic: Logic,
+    claim: &Dfa,
+    other: &Dfa,
+    arity: usize,
+) -> Result<Option<(Vec<Nat>, Nat)>> {
+    let sum = (0..arity).map(Linear::var).fold(-Linear::var(arity + 1), |sum, arg| sum + arg);
+    let differences = logic.and(&logic.unless(claim, other)?, &logic.is_zero(&sum)?)?;
+    let found =
+        logic.least_tuple(&differences, std::iter::once(arity + 1).chain(0..=arity), &[])?;
+    Ok(found.map(|tuple| (tuple[1..=arity].into(), tuple[arity + 1].clone())))
+}
+
+impl Prover {
+    /// Translates the rules and finds a rank. An error of kind `NoPattern` says what is in the way.
+    pub fn new(logic: Logic, program: &Program, question: Question) -> Result<Self> {
+        if logic.numeration == Numeration::Zeckendorf && !logic.adder_is_right()? {
+            return Err(unproved("the adder failed its own proof"));
+        }
+        let (forms, none) = (program.forms(), Relations::new());
+        let (mut games, mut waiting, mut edges) =
+            (BTreeMap::new(), vec![question.form], Vec::new());
+        while let Some(form) = waiting.pop() {
+            let arity = forms[form].args.len();
+            if games.contains_key(&form) {
+                continue;
+            }
+            let (mut machine, mut moves) =
+                (Machine::new(logic, program, &none, arity), Moves::new(arity));
+            match (
+                form.checked_sub(program.form_of(0)).map(|game| &program.games[game]),
+                &program.start,
+            ) {
+                (Some(game), _) if game.is_numeric() => {
+                    moves.add_lines(&mut machine, &game.lines, &Dfa::constant(true))?
+                }
+                (None, Some(start)) if start.args.iter().all(|&ty| ty == Type::INT) => {
+                    moves.branches =
+                        moves::results(&mut machine, 0, &start.body, &Dfa::constant(true))?;
+                    if !logic.not(&moves.exist(logic)?)?.is_empty() {
+                        machine.failure.get_or_insert(start.body.span);
+                    }
+                }
+                _ => return Err(unproved(format!("{} has a list", forms[form]))),
+            }
+            if let Some(span) = machine.failure {
+                return Err(machine.outside(span, "fails for some position"));
+            }
+            for branch in &moves.branches {
+                let splits =
+                    branch.parts.len() > 1 || branch.parts.iter().any(|part| !part.is_alone);
+                if splits && (question.is_outcome || question.is_misere) {
+                    return Err(unproved(
+                        "a move splits a component, and the outcomes of parts do not add up",
+                    ));
+                }
+                let edge = |part: &symbolic::Part| Edge {
+                    from: form,
+                    to: program.form_of(part.game),
+                    guard: branch.guard.clone(),
+                    args: part.args.clone(),
+                };
+                edges.extend(branch.parts.iter().map(edge));
+            }
+            waiting.extend(edges.iter().map(|edge| edge.to).unique());
+            games.insert(form, moves);
+        }
+        let rank =
+            rank::rank(logic, edges, |form| forms[form].args.len(), &largest_numbers(program))?;
+        Ok(Self {
+            question,
+            games,
+            rank: rank.ok_or_else(|| unproved("no rank shows that play always ends"))?,
+        })
+    }
+
+    /// The forms that need a claim.
+    pub fn forms(&self) -> impl Iterator<Item = usize> {
+        self.games.keys().copied()
+    }
+
+    /// The claims as the checks read them: with no value where the mover wins at once.
+    pub fn trim(&self, logic: Logic, claims: &Relations) -> Result<Relations> {
+        let trim = |(&form, moves): (&usize, &Moves)| {
+            let claim =
+                claims.get(&form).filter(|claim| claim.vars().iter().copied().eq(0..=moves.arity));
+            let claim = claim
+                .ok_or_else(|| Error::input("a game has no automaton of its own arguments"))?;
+            Ok((
+                form,
+                if self.question.is_outcome {
+                    claim.clone()
+                } else {
+                    logic.unless(claim, &moves.wins)?
+                },
+            ))
+        };
+        self.games.iter().map(trim).collect()
+    }
+
+    /// Checks a claim for each of the [forms](Self::forms).
+    pub fn check(&self, logic: Logic, program: &Program, claims: &Relations) -> Result<Verdict> {
+        let (claims, target) = (&self.trim(logic, claims)?, self.question.form);
+        for form in self.forms().filter(|&form| form != target) {
+            if !self.breaches(logic, program, claims, form)?.0.is_empty() {
+                return Ok(Verdict::Undecided);
+            }
+        }
+        let ((mut breaches, truth), arity) =
+            (self.breaches(logic, program, claims, target)?, self.games[&target].arity);
+        // At the breach of least rank every option is right, so the options give the true entry.
+        let (args, level) = ((0..arity).map(Linear::var).collect_vec(), Linear::var(arity));
+        for measure in self.rank.iter().filter(|_| !breaches.is_empty()).collect_vec() {
+            let at_least = logic.all(
+                measure
+                    .forms(&args)
+                    .into_iter()
+                    .map(|form| logic.is_natural(&(level.clone() - form))),
+            )?;
+            let ranked = logic.and(&breaches, &at_least)?;
+            let least = logic.least(&ranked, arity, &[])?.unwrap_or_default();
+            breaches =
+                logic.exists([arity], &logic.and(&ranked, &logic.is_number(arity, &least)?)?)?;
+        }
+        let Some(position) = logic.least_tuple(&breaches, 0..arity, &[])? else {
+            return Ok(Verdict::Proved);
+        };
+        let entry =
+            logic.least(&truth, arity, &position.iter().cloned().enumerate().collect_vec())?;
+        Ok(entry.map_or(Verdict::Undecided, |entry| Verdict::Refuted { position, entry }))
+    }
+
+    /// The positions of a form at which its claim breaks the rule; and a relation whose least value
+    /// at a position is what the rule asks for.
+    fn breaches(
+        &self,
+        logic: Logic,
+        program: &Program,
+        claims: &Relations,
+        form: usize,
+    ) -> Result<(Dfa, Dfa)> {
+        let (Question { is_outcome, is_misere, .. }, moves, claim) =
+            (self.question, &self.games[&form], &claims[&form]);
+        let (arity, none) = (moves.arity, Relations::new());
+        let mut machine = Machine::new(logic, program, &none, arity);
+        let mut options = logic.any(
+            moves
+                .branches
+                .iter()
+                .map(|branch| branch.values(&mut machine, arity, claims, is_misere.into(), &[])),
+        )?;
+        if form < program.form_of(0) {
+            let differences = logic.product(claim, &options, |a, b| a != b)?;
+            return Ok((logic.exists([arity], &differences)?, options));
+        }
+        // Winning without a move is like having a move to a loss.
+        let mut won = if is_outcome { moves.wins.clone() } else { Dfa::constant(false) };
+        if is_misere {
+            won = logic.not(&moves.exist(logic)?)?;
+        }
+        let is_zero = logic.is_number(arity, &Nat::ZERO)?;
+        options = logic.or(&options, &logic.and(&won, &is_zero)?)?;
+        if is_outcome {
+            options = logic.and(&options, &is_zero)?;
+        }
+        let gaps = logic.not(&logic.widen(&options, 0..=arity)?)?;
+        let smaller =
+            logic.is_natural(&(Linear::var(arity) - Linear::var(arity + 1) - Linear::number(1)))?;
+        let passes_a_gap = logic.and(
+            &logic.and(claim, &smaller)?,
+            &logic.rename(&gaps, |var| if var == arity { arity + 1 } else { var })?,
+        )?;
+        let unvalued = if is_outcome { Dfa::constant(false) } else { moves.wins.clone() };
+        let breaches = [
+            logic.not(&logic.or(&logic.exists([arity], claim)?, &unvalued)?),
+            logic.exists([arity], &logic.and(claim, &options)?),
+            logic.exists([arity + 1, arity], &passes_a_gap),
+        ];
+        // An entry that is no option and has no gap below it is the mex, so there is only one.
+        Ok((logic.any(breaches)?, gaps))
+    }
+
+    /// Hands `receive` each move from a position to an `entry`, as its rule and its loops' values.
+    pub fn moves_to(
+        &self,
+        (logic, program, claims): (Logic, &Program, &Relations),
+        (form, args, entry): (usize, &[Nat], &Nat),
+        receive: &mut dyn FnMut(usize, &[Pin]) -> Flow,
+    ) -> Flow {
+        let (moves, none) = (&self.games[&form], Relations::new());
+        let mut machine = Machine::new(logic, program, &none, moves.arity);
+        for branch in &moves.branches {
+            let open = branch.loop_vars(moves.arity);
+            let relation = branch.values(
+                &mut machine,
+                moves.arity,
+                claims,
+                self.question.is_misere.into(),
+                &open,
+            )?;
+            let mut fixed = args.iter().chain([entry]).cloned().enumerate().collect_vec();
+            branch.witnesses(logic, &relation, &open, &mut fixed, &mut |pins| {
+                receive(branch.rule, pins)
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn largest_numbers(program: &Program) -> Vec<Int> {
+    let mut numbers = Vec::new();
+    for line in program.games.iter().flat_map(|game| &game.lines) {
+        let exprs = match line {
+            Line::Let(_, expr) | Line::Wins(expr) => vec![expr],
+            Line::Move(rule) => {
+                rule.clauses.iter().map(|clause| clause.expr()).chain([&rule.result]).collect()
+            }
+        };
+        for expr in exprs {
+            expr.any(&mut |part| {
+                numbers.extend(if let Kind::Const(Value::Int(number)) = &part.kind {
+                    Some(number.clone())
+                } else {
+                    None
+                });
+                false
+            });
+        }
+    }
+    numbers.into_iter().sorted().rev().dedup().take(2).collect()
+}

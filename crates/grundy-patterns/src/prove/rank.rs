@@ -1,0 +1,124 @@
+//! Proofs that play, or a recursion, ends.
+//!
+//! A measure gives each position a natural number. If no step raises it, the steps that lower it
+//! can occur only finitely often, and are set aside; so are steps that lie on no cycle of games.
+//! Play ends if measures, one after another, set every step aside.
+
+use grundy_core::{Int, Result};
+use itertools::Itertools;
+
+use crate::automata::{Dfa, Linear, Logic};
+
+/// Steps from a game or function, whose arguments are the variables from 0, to another.
+#[derive(Clone)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub guard: Dfa,
+    pub args: Vec<Linear>,
+}
+
+/// A missing argument counts as 0, and so does a negative difference.
+#[derive(Clone, Debug)]
+pub enum Measure {
+    Sum,
+    Max,
+    Arg(usize),
+    /// The sum, with one argument counted twice.
+    Weighted(usize),
+    Difference(usize, usize),
+    /// What an argument lacks of a bound.
+    Below(Int, usize),
+}
+
+impl Measure {
+    /// The forms of which it is the largest.
+    pub fn forms(&self, args: &[Linear]) -> Vec<Linear> {
+        let (sum, arg) =
+            (args.iter().cloned().fold(Linear::default(), |a, b| a + b), |at: &usize| {
+                args.get(*at).cloned().unwrap_or_default()
+            });
+        match self {
+            Self::Max if !args.is_empty() => args.into(),
+            Self::Sum | Self::Max => vec![sum],
+            Self::Arg(at) => vec![arg(at)],
+            Self::Weighted(at) => vec![sum + arg(at)],
+            Self::Difference(a, b) => vec![arg(a) - arg(b), Linear::default()],
+            Self::Below(bound, at) => {
+                vec![Linear::number(bound.clone()) - arg(at), Linear::default()]
+            }
+        }
+    }
+
+    /// The steps of an edge that raise it by `least` or more.
+    fn rises(&self, logic: Logic, edge: &Edge, arity: usize, least: u8) -> Result<Dfa> {
+        let before = self.forms(&(0..arity).map(Linear::var).collect_vec());
+        let passes = |after: Linear| {
+            logic.all(before.iter().map(|form| {
+                logic.is_natural(&(after.clone() - form.clone() - Linear::number(least)))
+            }))
+        };
+        logic.any(
+            self.forms(&edge.args).into_iter().map(|after| logic.and(&edge.guard, &passes(after)?)),
+        )
+    }
+}
+
+/// Measures that show that every path along the edges ends, if some do. `bounds` are numbers that
+/// an argument may be growing toward.
+pub fn rank(
+    logic: Logic,
+    mut edges: Vec<Edge>,
+    arity: impl Fn(usize) -> usize,
+    bounds: &[Int],
+) -> Result<Option<Vec<Measure>>> {
+    let args = 0..edges.iter().map(|edge| arity(edge.from)).max().unwrap_or(0);
+    let mut unused = vec![Measure::Sum, Measure::Max];
+    unused.extend(args.clone().map(Measure::Arg).chain(args.clone().map(Measure::Weighted)));
+    unused.extend(args.clone().permutations(2).map(|pair| Measure::Difference(pair[0], pair[1])));
+    unused.extend(
+        bounds.iter().cartesian_product(args).map(|(bound, at)| Measure::Below(bound + 1u8, at)),
+    );
+    let mut used = Vec::new();
+    'stages: loop {
+        edges.retain(|edge| !edge.guard.is_empty());
+        let links = edges.iter().map(|edge| (edge.from, edge.to)).unique().collect_vec();
+        edges.retain(|edge| reached(&links, edge.to).contains(&edge.from));
+        if edges.is_empty() {
+            return Ok(Some(used));
+        }
+        'measures: for (index, measure) in unused.iter().enumerate() {
+            let (mut level, mut falls) = (Vec::new(), false);
+            for edge in &edges {
+                if !measure.rises(logic, edge, arity(edge.from), 1)?.is_empty() {
+                    continue 'measures;
+                }
+                let guard = measure.rises(logic, edge, arity(edge.from), 0)?;
+                falls |= !logic.unless(&edge.guard, &guard)?.is_empty();
+                level.push(Edge { guard, ..edge.clone() });
+            }
+            if falls {
+                edges = level;
+                used.push(unused.remove(index));
+                continue 'stages;
+            }
+        }
+        return Ok(None);
+    }
+}
+
+/// `start` and all that links lead to from it.
+pub fn reached(links: &[(usize, usize)], start: usize) -> Vec<usize> {
+    let mut all = vec![start];
+    for done in 0.. {
+        let Some(&from) = all.get(done) else { break };
+        let new = links
+            .iter()
+            .filter(|link| link.0 == from && !all.contains(&link.1))
+            .map(|link| link.1)
+            .unique()
+            .collect_vec();
+        all.extend(new);
+    }
+    all
+}

@@ -1,0 +1,476 @@
+//! Running the rule language on all positions at once.
+//!
+//! An expression's value is a list of cases: a set of tuples, and a value that is linear on it.
+//! Quotients and the like are new variables, which the set determines. Where the expression fails,
+//! no case holds.
+
+use grundy_core::{Error, ErrorKind, Int, Result};
+use grundy_rules::ir::{Clause, Expr, Fold, Kind, Op, Program, Slot, Type};
+use grundy_rules::{Span, Value};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Relations;
+use super::rank::Edge;
+use crate::automata::{Dfa, Linear, Logic, Var};
+
+const MAX_CASES: usize = 4096;
+/// Ranges this short are unrolled, so that their variables may be factors and exponents.
+const UNROLLED: usize = 32;
+const MAX_INLINED: usize = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sym {
+    Number(Linear),
+    Bool(bool),
+    List(Vec<Sym>),
+    /// From the first to below the second.
+    Range(Linear, Linear),
+    Position(Vec<Part>),
+}
+
+/// A component, of which there may be more copies than one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub game: usize,
+    pub args: Vec<Linear>,
+    pub is_odd: bool,
+    pub is_alone: bool,
+}
+
+pub type Cases<T = Sym> = Vec<(Dfa, T)>;
+
+pub struct Machine<'a> {
+    pub logic: Logic<'a>,
+    pub program: &'a Program,
+    pub slots: FxHashMap<Slot, Sym>,
+    /// The values that the loops under way have.
+    pub loops: Vec<(Slot, Sym)>,
+    pub fresh: Var,
+    /// What the recursive functions are taken to be, and the calls of them.
+    pub functions: &'a Relations,
+    pub calls: Vec<Edge>,
+    /// The first place that fails for some tuple.
+    pub failure: Option<Span>,
+    inlined: Vec<usize>,
+}
+
+impl Sym {
+    pub fn number(&self) -> &Linear {
+        let Self::Number(number) = self else { unreachable!("it was checked to be an integer") };
+        number
+    }
+
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Int(number) => Self::Number(Linear::number(number.clone())),
+            Value::Bool(truth) => Self::Bool(*truth),
+            Value::List(entries) => Self::List(entries.iter().map(Self::of).collect()),
+            Value::Range(ends) => {
+                Self::Range(Linear::number(ends[0].clone()), Linear::number(ends[1].clone()))
+            }
+            Value::Position(_) => Self::Position(Vec::new()),
+        }
+    }
+
+    /// Its value, if `known` has that of every variable in it and it is no position.
+    pub fn value(&self, known: &impl Fn(Var) -> Option<Int>) -> Option<Value> {
+        let number = |form: &Linear| {
+            form.factors.iter().try_fold(form.constant.clone(), |sum, (&var, factor)| {
+                Some(sum + known(var)? * factor)
+            })
+        };
+        Some(match self {
+            Self::Number(form) => Value::Int(number(form)?),
+            Self::Bool(truth) => Value::Bool(*truth),
+            Self::List(entries) => {
+                Value::List(entries.iter().map(|entry| entry.value(known)).collect::<Option<_>>()?)
+            }
+            Self::Range(first, end) => Value::range(number(first)?, number(end)?),
+            Self::Position(_) => return None,
+        })
+    }
+
+    pub fn vars(&self) -> Vec<Var> {
+        match self {
+            Self::Number(form) => form.factors.keys().copied().collect(),
+            Self::List(entries) => entries.iter().flat_map(Self::vars).collect(),
+            Self::Range(first, end) => {
+                first.factors.keys().chain(end.factors.keys()).copied().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its entries, if it is a list of a fixed length up to `most`.
+    pub fn entries(&self, most: usize) -> Option<Vec<Self>> {
+        match self {
+            Self::List(entries) => Some(entries.clone()),
+            Self::Range(first, end) => {
+                let count = usize::try_from((end.clone() - first.clone()).fixed()?.max(&Int::ZERO))
+                    .ok()
+                    .filter(|&count| count <= most)?;
+                Some(
+                    (0..count)
+                        .map(|step| Self::Number(first.clone() + Linear::number(step)))
+                        .collect(),
+                )
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// A machine whose first slots hold the variables from 0. The next two variables are left free.
+    pub fn new(
+        logic: Logic<'a>,
+        program: &'a Program,
+        functions: &'a Relations,
+        arity: usize,
+    ) -> Self {
+        let slots = (0..arity).map(|slot| (slot, Sym::Number(Linear::var(slot)))).collect();
+        let (loops, calls, failure, inlined) = Default::default();
+        Self { logic, program, slots, loops, fresh: arity + 2, functions, calls, failure, inlined }
+    }
+
+    pub fn var(&mut self) -> Var {
+        self.fresh += 1;
+        self.fresh - 1
+    }
+
+    pub fn outside(&self, span: Span, why: &str) -> Error {
+        let source = &self.program.source;
+        let message = format!(
+            "`{}` on line {} {why}",
+            grundy_core::abridged(source.quote(span)),
+            source.line(span)
+        );
+        Error::new(ErrorKind::NoPattern, message)
+    }
+
+    /// The part of `path` where a test holds; the rest is a failure.
+    pub fn require(&mut self, path: &Dfa, test: &Dfa, span: Span) -> Result<Dfa> {
+        if !self.logic.unless(path, test)?.is_empty() {
+            self.failure.get_or_insert(span);
+        }
+        self.logic.and(path, test)
+    }
+
+    /// Where `relation` holds of these forms.
+    pub fn relate(&mut self, relation: &Dfa, forms: &[Linear]) -> Result<Dfa> {
+        let (logic, vars) = (
+            self.logic,
+            forms.iter().map(|form| form.lone().unwrap_or_else(|| self.var())).collect_vec(),
+        );
+        let mut all = logic.rename(relation, |track| vars[track])?;
+        for (form, &var) in forms.iter().zip(&vars).filter(|(form, _)| form.lone().is_none()) {
+            all = logic.exists(
+                [var],
+                &logic.and(&all, &logic.is_zero(&(form.clone() - Linear::var(var)))?)?,
+            )?;
+        }
+        Ok(all)
+    }
+
+    pub fn eval(&mut self, expr: &Expr, path: &Dfa) -> Result<Cases> {
+        let mark = self.fresh;
+        let mut cases = match &expr.kind {
+            Kind::Const(Value::List(entries)) if entries.len() > MAX_CASES => {
+                return Err(self.outside(expr.span, "is too long a list"));
+            }
+            Kind::Const(value) => vec![(path.clone(), Sym::of(value))],
+            Kind::Local(slot) => vec![(path.clone(), self.slots[slot].clone())],
+            Kind::Apply(op, parts) => self.apply(*op, parts, path, expr.span)?,
+            Kind::Component(game, args) if self.program.games[*game].is_numeric() => self
+                .then_all(args, path, |_, guard, args| {
+                    let args = args.iter().map(|arg| arg.number().clone()).collect();
+                    Ok(vec![(
+                        guard,
+                        Sym::Position(vec![Part {
+                            game: *game,
+                            args,
+                            is_odd: true,
+                            is_alone: true,
+                        }]),
+                    )])
+                })?,
+            Kind::Call(def, args) => self.then_all(args, path, |this, guard, args| {
+                this.call(*def, args, &guard, expr.span)
+            })?,
+            Kind::If(parts) => self.then(&parts[0], path, |this, guard, test| {
+                this.eval(&parts[if test == Sym::Bool(true) { 1 } else { 2 }], &guard)
+            })?,
+            Kind::Let(slot, parts) => self.then(&parts[0], path, |this, guard, value| {
+                this.slots.insert(*slot, value);
+                this.eval(&parts[1], &guard)
+            })?,
+            Kind::Each(fold, clauses, item) => self.fold(*fold, clauses, item, path, expr.span)?,
+            Kind::Component(..) | Kind::Param(_) => {
+                return Err(self.outside(expr.span, "is a position with a list"));
+            }
+        };
+        cases.retain(|(guard, _)| !guard.is_empty());
+        if expr.ty == Type::BOOL {
+            let side = |truth| {
+                let guards = cases.iter().filter(|case| case.1 == Sym::Bool(truth));
+                Ok((
+                    self.logic
+                        .any(guards.map(|case| self.logic.only(|var| var < mark, &case.0)))?,
+                    Sym::Bool(truth),
+                ))
+            };
+            cases = [true, false]
+                .into_iter()
+                .map(side)
+                .filter_ok(|case| !case.0.is_empty())
+                .collect::<Result<_>>()?;
+        }
+        if cases.len() > MAX_CASES {
+            Err(self.outside(expr.span, "has too many cases"))
+        } else {
+            Ok(cases)
+        }
+    }
+
+    /// Goes on from each case of an expression.
+    pub fn then<T>(
+        &mut self,
+        expr: &Expr,
+        path: &Dfa,
+        mut next: impl FnMut(&mut Self, Dfa, Sym) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        self.eval(expr, path)?
+            .into_iter()
+            .map(|(guard, value)| next(self, guard, value))
+            .flatten_ok()
+            .collect()
+    }
+
+    /// The same for several, one after another.
+    pub fn then_all(
+        &mut self,
+        exprs: &[Expr],
+        path: &Dfa,
+        mut next: impl FnMut(&mut Self, Dfa, Vec<Sym>) -> Result<Cases>,
+    ) -> Result<Cases> {
+        let mut all: Cases<Vec<Sym>> = vec![(path.clone(), Vec::new())];
+        for expr in exprs {
+            let longer = |(guard, before): (Dfa, Vec<Sym>)| {
+                self.then(expr, &guard, |_, guard, value| {
+                    Ok(vec![(guard, [&before[..], &[value]].concat())])
+                })
+            };
+            all = all.into_iter().map(longer).flatten_ok().try_collect()?;
+        }
+        all.into_iter().map(|(guard, values)| next(self, guard, values)).flatten_ok().collect()
+    }
+
+    pub fn call(&mut self, def: usize, args: Vec<Sym>, path: &Dfa, span: Span) -> Result<Cases> {
+        let function = &self.program.defs[def];
+        if let Some(relation) = self.functions.get(&def) {
+            let args = args.iter().map(|arg| arg.number().clone()).collect_vec();
+            self.calls.push(Edge { from: 0, to: def, guard: path.clone(), args: args.clone() });
+            let results = match function.body.ty {
+                Type::BOOL => [true, false]
+                    .map(|truth| (Linear::number(u8::from(truth)), Sym::Bool(truth)))
+                    .into(),
+                _ => vec![Linear::var(self.var())]
+                    .into_iter()
+                    .map(|result| (result.clone(), Sym::Number(result)))
+                    .collect_vec(),
+            };
+            let logic = self.logic;
+            let case = |(result, value)| {
+                Ok((
+                    logic.and(path, &self.relate(relation, &[&args[..], &[result]].concat())?)?,
+                    value,
+                ))
+            };
+            return results.into_iter().map(case).collect();
+        }
+        if self.inlined.contains(&def) || self.inlined.len() == MAX_INLINED {
+            return Err(self.outside(span, "is a recursive call"));
+        }
+        self.inlined.push(def);
+        let caller = std::mem::replace(&mut self.slots, args.into_iter().enumerate().collect());
+        let cases = self.eval(&function.body, path);
+        self.slots = caller;
+        self.inlined.pop();
+        cases
+    }
+
+    /// Calls `body` on each way through the clauses, with a variable for each long loop.
+    pub fn each<T>(
+        &mut self,
+        clauses: &[Clause],
+        path: &Dfa,
+        body: &mut dyn FnMut(&mut Self, &Dfa) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let Some((clause, rest)) = clauses.split_first() else { return body(self, path) };
+        let (logic, var) = (self.logic, self.var());
+        let (mut ways, mut ranges) = (Vec::new(), Vec::new());
+        for (guard, value) in self.eval(clause.expr(), path)? {
+            match (clause, value) {
+                (Clause::If(_), test) => {
+                    ways.extend((test == Sym::Bool(true)).then_some((guard, test)))
+                }
+                (Clause::Let(..), value) => ways.push((guard, value)),
+                (_, list) if let Some(entries) = list.entries(UNROLLED) => {
+                    ways.extend(entries.into_iter().map(|entry| (guard.clone(), entry)))
+                }
+                (_, Sym::Range(first, end)) => ranges.push((guard, first, end)),
+                _ => unreachable!("it was checked to be a list"),
+            }
+        }
+        for entry in [Linear::number(-1) - Linear::var(var), Linear::var(var)]
+            .into_iter()
+            .filter(|_| !ranges.is_empty())
+        {
+            let within = ranges.iter().map(|(guard, first, end)| {
+                let gaps = [
+                    entry.clone() - first.clone(),
+                    end.clone() - entry.clone() - Linear::number(1),
+                ];
+                logic.only(
+                    |other| other <= var,
+                    &logic.and(guard, &logic.all(gaps.iter().map(|gap| logic.is_natural(gap)))?)?,
+                )
+            });
+            ways.extend(
+                Some((logic.any(within)?, Sym::Number(entry))).filter(|way| !way.0.is_empty()),
+            );
+        }
+        let (mut all, depth) = (Vec::new(), self.loops.len());
+        for (guard, value) in ways {
+            self.slots.extend(clause.slot().map(|slot| (slot, value.clone())));
+            self.loops.extend(
+                clause
+                    .slot()
+                    .filter(|_| matches!(clause, Clause::For(..)))
+                    .map(|slot| (slot, value)),
+            );
+            all.extend(self.each(rest, &guard, body)?);
+            self.loops.truncate(depth);
+            if all.len() > MAX_CASES {
+                return Err(self.outside(clause.expr().span, "has too many cases"));
+            }
+        }
+        Ok(all)
+    }
+
+    fn fold(
+        &mut self,
+        fold: Fold,
+        clauses: &[Clause],
+        item: &Expr,
+        path: &Dfa,
+        span: Span,
+    ) -> Result<Cases> {
+        let (logic, mark) = (self.logic, self.fresh);
+        if let Fold::Any | Fold::All = fold {
+            let (decisive, earlier) = (Sym::Bool(fold == Fold::Any), self.failure.take());
+            let items = self.each(clauses, path, &mut |this, guard| this.eval(item, guard))?;
+            // Whether a failure is reached would depend on the order of the items.
+            if let Some(span) = std::mem::replace(&mut self.failure, earlier) {
+                return Err(self.outside(span, "can fail"));
+            }
+            let found = logic.any(
+                items
+                    .iter()
+                    .filter(|case| case.1 == decisive)
+                    .map(|case| logic.only(|var| var < mark, &case.0)),
+            )?;
+            return Ok(vec![
+                (logic.unless(path, &found)?, Sym::Bool(fold == Fold::All)),
+                (found, decisive),
+            ]);
+        }
+        let [Clause::For(slot, list)] = clauses else {
+            return Err(self.outside(span, "has no fixed length"));
+        };
+        self.then(list, path, |this, guard, list| {
+            let entries =
+                list.entries(UNROLLED).ok_or_else(|| this.outside(span, "has no fixed length"))?;
+            let mut totals = vec![(
+                guard,
+                match fold {
+                    Fold::List => Some(Sym::List(Vec::new())),
+                    Fold::Sum if item.ty == Type::POSITION => Some(Sym::Position(Vec::new())),
+                    Fold::Sum | Fold::Xor => Some(Sym::Number(Linear::default())),
+                    _ => None,
+                },
+            )];
+            for entry in entries {
+                this.slots.insert(*slot, entry);
+                let add = |(guard, total): (Dfa, Option<Sym>)| {
+                    this.then(item, &guard, |this, guard, item| {
+                        let item = if fold == Fold::List { Sym::List(vec![item]) } else { item };
+                        let Some(total) = total.clone() else {
+                            return Ok(vec![(guard, Some(item))]);
+                        };
+                        Ok(this
+                            .operate(fold.op(), vec![total, item], &guard, span)?
+                            .into_iter()
+                            .map(|(guard, total)| (guard, Some(total)))
+                            .collect())
+                    })
+                };
+                totals = totals.into_iter().map(add).flatten_ok().try_collect()?;
+            }
+            totals
+                .into_iter()
+                .map(|(guard, total)| {
+                    Ok((guard, total.ok_or_else(|| this.outside(span, "can fail"))?))
+                })
+                .collect()
+        })
+    }
+
+    fn apply(&mut self, op: Op, parts: &[Expr], path: &Dfa, span: Span) -> Result<Cases> {
+        match (op, parts) {
+            (
+                _,
+                [
+                    Expr { kind: Kind::Apply(Op::Popcount, inner), .. },
+                    Expr { kind: Kind::Const(Value::Int(by)), .. },
+                ],
+            ) if let (Op::Remainder, Ok(by @ 2))
+            | (Op::BitAnd, Ok(by @ 1))
+            | (Op::Equal, Ok(by)) = (op, u8::try_from(by)) =>
+            {
+                let count = (op == Op::Equal).then_some(by);
+                self.then(&inner[0], path, |this, guard, number| {
+                    this.ones(number.number(), count, &guard, span)
+                })
+            }
+            (Op::Isqrt, [square]) if let Some(roots) = five_times(square) => {
+                self.then_all(&roots, path, |this, guard, roots| match roots[0] == roots[1] {
+                    true => this.root_five(roots[0].number(), &guard, span),
+                    false => Err(this.outside(span, "is not linear")),
+                })
+            }
+            _ => self.then_all(parts, path, |this, guard, operands| {
+                this.operate(op, operands, &guard, span)
+            }),
+        }
+    }
+}
+
+/// The other two factors, if this is a product of 5 and two.
+fn five_times(product: &Expr) -> Option<[Expr; 2]> {
+    let (mut waiting, mut factors) = (vec![product], Vec::new());
+    while let Some(expr) = waiting.pop() {
+        match &expr.kind {
+            Kind::Apply(Op::Multiply, both) => waiting.extend(both),
+            Kind::Apply(Op::Power, both) if matches!(&both[1].kind, Kind::Const(two) if *two == Value::Int(2.into())) => {
+                factors.extend([&both[0]; 2])
+            }
+            _ => factors.push(expr),
+        }
+    }
+    factors.remove(factors.iter().position(
+        |factor| matches!(&factor.kind, Kind::Const(five) if *five == Value::Int(5.into())),
+    )?);
+    factors.into_iter().cloned().collect_array()
+}
