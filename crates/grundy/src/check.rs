@@ -1,5 +1,6 @@
 //! Holding a person's formula, or their program, against the rules.
 
+use grundy_core::ops::UnsignedAbs;
 use grundy_core::{
     Arg, Basis, Component, Error, ErrorKind, Evidence, Moves, Nat, Need, Result, Winner,
 };
@@ -92,7 +93,9 @@ impl Session {
         self.budget.time_for(&(range.count() * 1024u16), "the check")?;
         let mistake = planner.first_mistake(&range, of, &formula)?;
         let counterexample = mistake
-            .map(|(index, entry, got)| planner.counterexample(&range.nth(index), of, &entry, got))
+            .map(|(index, entry, got)| {
+                planner.counterexample(&range.nth(index), (of, None), &entry, got)
+            })
             .transpose()?;
         Ok(Check::new(
             counterexample,
@@ -138,7 +141,7 @@ impl Session {
                 .map(|printed| printed.trim().to_owned());
             if got.as_ref() != Ok(&expected) {
                 let (options, has_more_options) = if let [only] = &sum[..] {
-                    planner.options(only, Measure::Outcome)?
+                    planner.options(only, Measure::Outcome, None)?
                 } else {
                     Default::default()
                 };
@@ -243,7 +246,7 @@ impl Planner {
             checked = side.pow(arity as u32);
             if let Some((index, entry, got)) = mistake {
                 let counterexample =
-                    self.counterexample(&range.nth(index), subject.of, &entry, got)?;
+                    self.counterexample(&range.nth(index), (subject.of, None), &entry, got)?;
                 return Ok(Check::new(Some(counterexample), &self.grounds, checked as u64));
             }
             if checked >= PROVING_ENTRIES {
@@ -254,6 +257,8 @@ impl Planner {
                 break;
             }
         }
+        // At the breach of least rank, the formula is right for every option.
+        let trusted = Some(formula).filter(|_| matches!(attempt, Attempt::Refuted(..)));
         // The outcomes of a game that splits follow from its values.
         if matches!(attempt, Attempt::Open)
             && subject.of == Measure::Outcome
@@ -274,7 +279,7 @@ impl Planner {
                 let position = Component::new(subject.form, position.into_iter().map(Arg::Number));
                 let got = self.mistake(formula, &position, &entry)?.unwrap_or_default();
                 check.counterexample =
-                    Some(self.counterexample(&position, subject.of, &entry, got)?);
+                    Some(self.counterexample(&position, (subject.of, trusted), &entry, got)?);
             }
             Attempt::Open => check.obstacle = Some(provers.obstacle().into()),
             Attempt::Proved(_) => {}
@@ -285,13 +290,13 @@ impl Planner {
     fn counterexample(
         &mut self,
         position: &Component,
-        of: Measure,
+        (of, trusted): (Measure, Option<&Formula>),
         entry: &Nat,
         got: String,
     ) -> Result<Counterexample> {
         let expected =
             if of == Measure::Value { entry.to_string() } else { entry.is_zero().to_string() };
-        let (options, has_more_options) = self.options(position, of)?;
+        let (options, has_more_options) = self.options(position, of, trusted)?;
         Ok(Counterexample {
             position: self.rules(0).show(position),
             expected,
@@ -301,11 +306,13 @@ impl Planner {
         })
     }
 
-    /// The first options of a position with their entries, or none if they are out of reach.
+    /// The first options of a position with their entries, or none if they are out of reach. A
+    /// `trusted` formula gives those of the same form.
     fn options(
         &mut self,
         position: &Component,
         of: Measure,
+        trusted: Option<&Formula>,
     ) -> Result<(Vec<(String, Cell)>, bool)> {
         const WORK: u64 = 100_000_000;
         let listed = self.seeking(self.play, |this| {
@@ -329,10 +336,29 @@ impl Planner {
                 let has_more = results.len() > MOST_OPTIONS;
                 let option = |to: Vec<Component>| {
                     let terms = to.iter().map(|part| (0, part.clone())).collect_vec();
-                    let cell = if of == Measure::Value {
-                        this.number(&terms)?.map_or(Cell::Wins, Cell::Value)
-                    } else {
-                        Cell::Outcome(this.winner(&terms)?)
+                    let is_alike =
+                        |part: &Component| part.form() == position.form() && part.copies().is_one();
+                    let cell = match trusted.filter(|_| {
+                        !to.is_empty()
+                            && to.iter().all(is_alike)
+                            && !this.rules(0).nature.wins_at_once
+                    }) {
+                        Some(formula) => {
+                            let said: Vec<_> = to
+                                .iter()
+                                .map(|part| formula.at(part.args(), &this.budget))
+                                .try_collect()?;
+                            match &said[0] {
+                                Value::Bool(loses) => Cell::Outcome(Winner::first_if(!loses)),
+                                _ => Cell::Value(said.iter().fold(Nat::ZERO, |xor, value| {
+                                    xor ^ value.int().unsigned_abs()
+                                })),
+                            }
+                        }
+                        None if of == Measure::Value => {
+                            this.number(&terms)?.map_or(Cell::Wins, Cell::Value)
+                        }
+                        None => Cell::Outcome(this.winner(&terms)?),
                     };
                     Ok((
                         if to.is_empty() {

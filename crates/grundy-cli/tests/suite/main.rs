@@ -1,6 +1,7 @@
 //! The command as a user runs it, through a POSIX shell.
 #![cfg(unix)]
 
+mod check;
 mod contract;
 mod docs;
 

@@ -118,10 +118,10 @@ impl Operation {
         )
     }
 
-    /// The combination of the tables in which all arguments but one are `rest`.
-    fn inside(&self, sample: &Sample, rest: usize, budget: &Budget) -> Result<Option<Guess>> {
+    /// The combination of the tables in which all arguments but one are as in `rest`.
+    fn inside(&self, sample: &Sample, rest: &[usize], budget: &Budget) -> Result<Option<Guess>> {
         let along = |arg: usize, at: usize| {
-            let mut point = Point::from_elem(rest, sample.args.len());
+            let mut point = Point::from(rest);
             point[arg] = at;
             sample.get(&point).unwrap_or(-1)
         };
@@ -165,10 +165,13 @@ impl Guesser for Combination {
             for shift in [0, -1, 1] {
                 guesses.extend(operation.outside(sample, shift, budget)?);
             }
-            // Whichever argument gives the unit, if one does.
-            for rest in (0..2).filter(|_| !sample.is_outcome && operation.unit != Some(usize::MAX))
+            // The table of each argument is taken to give the unit at 0 or at 1.
+            for rest in (0..args)
+                .map(|_| 0..2)
+                .multi_cartesian_product()
+                .filter(|_| !sample.is_outcome && operation.unit != Some(usize::MAX))
             {
-                guesses.extend(operation.inside(sample, rest, budget)?);
+                guesses.extend(operation.inside(sample, &rest, budget)?);
             }
         }
         Ok(guesses)

@@ -50,6 +50,7 @@ impl Interned {
         if entries.len() == entries.capacity() {
             budget.reserve(entries.len() * 3 * size_of::<Entry>())?;
         }
+        budget.spend(256)?;
         budget.grow(bytes, packed.len())?;
         let entry = Entry { start: bytes.len(), length: packed.len() as u32, cell };
         bytes.extend_from_slice(packed);

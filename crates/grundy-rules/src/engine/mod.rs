@@ -102,6 +102,7 @@ impl Engine {
     }
 
     fn list(&mut self, budget: &Budget) -> Result<State> {
+        budget.spend(64)?;
         self.listings += 1;
         if self.listings.is_multiple_of(4096) {
             budget.report("positions", self.listing.table.counts().0 as usize, None);

@@ -24,6 +24,7 @@ const TRUTHS: &[&str] = &[
     "[[b for b in z..<a] for a in 1..2] == [[0], [0, 1]]",
     "abs(z - 3) == 3 and min(z + 3, 1, 2) == 1 and max([z, 5, 2]) == 5 and max(x % 4 for x in z..9) == 3",
     "gcd(z, 0) == 0 and gcd(z - 12, 18) == 6 and gcd(z + 1001 * 997, 1001 * 991, 77) == 77 and gcd(z + 4, 0) == 4",
+    "nim_mul(z + 8, 11) == 9 and nim_mul(z + 2 ** 32, 2 ** 32) == 3 * 2 ** 31",
     "isqrt(z + 24) == 4 and isqrt(z + 10 ** 40 - 1) == 10 ** 20 - 1",
     "popcount(z + 11) == 3 and bit_length(z) == 0 and bit_length(z - 8) == 4 and trailing_zeros(z - 24) == 3",
     "[p for p in z - 3..12 if is_prime(p)] == [2, 3, 5, 7, 11] and not is_prime(z + 3215031751)",

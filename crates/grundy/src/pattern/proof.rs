@@ -63,6 +63,8 @@ pub(crate) struct Provers {
     provers: Vec<(Numeration, Option<Prover>)>,
     /// The claims that have been checked in vain.
     tried: Vec<(Numeration, Relations)>,
+    /// The formulas that have no automaton in a numeration.
+    beyond: Vec<(Numeration, String)>,
     obstacle: Option<String>,
 }
 
@@ -149,7 +151,15 @@ impl Provers {
             play => Some(format!("there is no prover for {play} play")),
         };
         let work = if obstacle.is_some() { 0 } else { effort.proof };
-        Ok(Self { subject, text, work, provers: Vec::new(), tried: Vec::new(), obstacle })
+        Ok(Self {
+            subject,
+            text,
+            work,
+            provers: Vec::new(),
+            tried: Vec::new(),
+            beyond: Vec::new(),
+            obstacle,
+        })
     }
 
     /// Why nothing has been proved.
@@ -230,7 +240,13 @@ impl Provers {
             return Err(error);
         }
         let (claim, functions) = match formula {
-            Some(formula) => automaton(logic, formula)?,
+            Some(formula) => {
+                let key = (numeration, formula.program().source.text.clone());
+                if self.beyond.contains(&key) {
+                    return Ok(Attempt::Open);
+                }
+                automaton(logic, formula).inspect_err(|_| self.beyond.push(key))?
+            }
             None if let Some(learned) = learn(logic, sample)? => (learned, Relations::new()),
             None => return Ok(Attempt::Open),
         };

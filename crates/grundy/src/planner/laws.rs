@@ -20,7 +20,7 @@ use crate::{Measure, Pattern};
 
 /// Positions with no number this large are left to tables.
 const LARGE: u32 = 200;
-const FIRST_TRY: u64 = 500_000_000;
+const FIRST_TRY: u64 = 300_000_000;
 
 pub(super) struct Law {
     pattern: Pattern,

@@ -8,7 +8,7 @@ use crate::{session, solve, table, try_solve, values};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games");
 
-fn file(name: &str) -> String {
+pub fn file(name: &str) -> String {
     format!("{FOLDER}/{name}.game")
 }
 
@@ -215,6 +215,9 @@ const KNOWN: &[(&str, &str, (&str, &str), bool)] = &[
     ("circle", "2", ("k", "2"), true),
     ("circle", "30", ("k", "2"), false),
     ("circle", "31", ("k", "1"), true),
+    ("nim-three", "3,5,6", ("", ""), false),
+    ("moore", "4,4,4", ("", ""), false),
+    ("moore", "3,5,6", ("", ""), true),
     ("staircase", "[2,5,2]", ("", ""), false),
     ("staircase", "[2,0,3]", ("", ""), true),
     // The odious numbers 1, 2, 4 and 7 have xor 0.

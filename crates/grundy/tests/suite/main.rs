@@ -3,9 +3,12 @@
 mod batch;
 mod catalogue;
 mod cookbook;
+mod counts;
 mod large;
 mod mistakes;
+mod patterns;
 mod positions;
+mod proofs;
 mod published;
 
 use grundy::{Answer, Convention, Measure, Result, Session, Wanted, Winner};

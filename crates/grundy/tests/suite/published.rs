@@ -94,3 +94,21 @@ fn oeis() {
     }
     assert_eq!(compared, 15);
 }
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn hex_periods() {
+    for row in rows("hex-periods.tsv") {
+        let found =
+            crate::patterns::pattern(&format!("={}", row[0]), Measure::Value, Convention::Normal)
+                .unwrap();
+        let numbers =
+            [found.period, found.saltus, found.preperiod].map(|number| number.unwrap().to_string());
+        assert_eq!(
+            (&numbers[..], found.evidence),
+            (&row[1..], grundy::Evidence::Proved),
+            "{}",
+            row[0]
+        );
+    }
+}
