@@ -65,7 +65,7 @@ fn failures_have_their_codes_and_leave_the_output_empty() {
         ("grundy solve officers 10^18 --time 0.1", 3, "heaps were computed"),
         ("grundy solve kayles 200 200 199 --play misere --memory 20M", 3, "--memory"),
         ("grundy table nim 0..10^18", 3, "do not fit"),
-        ("grundy pattern graph:games/diamond.txt", 3, "no theorem"),
+        ("grundy pattern graph:games/diamond.txt", 3, "made of integers"),
         (
             "exec grundy table 0.6 0..10^8 --summary & sleep 1; kill -INT $!; wait $!",
             130,

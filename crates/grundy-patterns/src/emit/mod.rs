@@ -247,16 +247,18 @@ impl Writer<'_> {
             ),
             Kind::If(parts) => match logic(parts) {
                 Some((level, other)) => {
+                    // Compilers ask for brackets around an `and` within an `or`.
+                    let mut operand = |expr| {
+                        let (text, own) = self.expr(expr)?;
+                        Ok::<_, Error>(if own != level && own <= AND {
+                            format!("({text})")
+                        } else {
+                            text
+                        })
+                    };
                     let mark = language.pick([["||", "&&"], ["or", "and"], ["||", "&&"]])
                         [usize::from(level == AND)];
-                    (
-                        format!(
-                            "{} {mark} {}",
-                            self.tight(&parts[0], level)?,
-                            self.tight(other, level)?
-                        ),
-                        level,
-                    )
+                    (format!("{} {mark} {}", operand(&parts[0])?, operand(other)?), level)
                 }
                 None => {
                     let [test, yes, no] = [0, 1, 2].map(|at| self.tight(&parts[at], OR));
