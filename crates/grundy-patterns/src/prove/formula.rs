@@ -10,7 +10,8 @@ use itertools::Itertools;
 
 use super::Relations;
 use super::rank::{Edge, rank, reached};
-use super::symbolic::{Cases, Machine, Sym};
+use super::sym::Sym;
+use super::symbolic::{Cases, Machine};
 use crate::automata::{Dfa, Linear, Logic};
 
 /// The recursive functions that a formula may call.

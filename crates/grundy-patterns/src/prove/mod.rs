@@ -6,9 +6,11 @@
 //! enough to find a rank, and that no position breaks that rule.
 
 mod formula;
+mod loops;
 mod moves;
 mod operators;
 mod rank;
+mod sym;
 mod symbolic;
 
 use std::collections::BTreeMap;
@@ -140,7 +142,7 @@ impl Prover {
                         "a move splits a component, and the outcomes of parts do not add up",
                     ));
                 }
-                let edge = |part: &symbolic::Part| Edge {
+                let edge = |part: &sym::Part| Edge {
                     from: form,
                     to: program.form_of(part.game),
                     guard: branch.guard.clone(),

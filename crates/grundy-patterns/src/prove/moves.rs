@@ -6,7 +6,8 @@ use grundy_rules::ir::{Expr, Line, Slot};
 use itertools::Itertools;
 
 use super::Relations;
-use super::symbolic::{Machine, Part, Sym};
+use super::sym::{Part, Sym};
+use super::symbolic::Machine;
 use crate::automata::{Dfa, Linear, Logic, Var};
 
 /// Legal moves of one rule, which leave the same number of parts.

@@ -6,7 +6,8 @@ use grundy_rules::Span;
 use grundy_rules::ir::Op;
 use itertools::Itertools;
 
-use super::symbolic::{Cases, Machine, Part, Sym};
+use super::sym::{Part, Sym};
+use super::symbolic::{Cases, Machine};
 use crate::automata::{Dfa, Linear, Var};
 
 const LONGEST_LIST: usize = 4096;

@@ -4,39 +4,19 @@
 //! Quotients and the like are new variables, which the set determines. Where the expression fails,
 //! no case holds.
 
-use grundy_core::{Error, ErrorKind, Int, Result};
-use grundy_rules::ir::{Clause, Expr, Fold, Kind, Op, Program, Slot, Type};
+use grundy_core::{Error, ErrorKind, Result};
+use grundy_rules::ir::{Expr, Kind, Op, Program, Slot, Type};
 use grundy_rules::{Span, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Relations;
 use super::rank::Edge;
+use super::sym::{Part, Sym};
 use crate::automata::{Dfa, Linear, Logic, Var};
 
-const MAX_CASES: usize = 4096;
-/// Ranges this short are unrolled, so that their variables may be factors and exponents.
-const UNROLLED: usize = 32;
+pub const MAX_CASES: usize = 4096;
 const MAX_INLINED: usize = 16;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Sym {
-    Number(Linear),
-    Bool(bool),
-    List(Vec<Sym>),
-    /// From the first to below the second.
-    Range(Linear, Linear),
-    Position(Vec<Part>),
-}
-
-/// A component, of which there may be more copies than one.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    pub game: usize,
-    pub args: Vec<Linear>,
-    pub is_odd: bool,
-    pub is_alone: bool,
-}
 
 pub type Cases<T = Sym> = Vec<(Dfa, T)>;
 
@@ -53,72 +33,6 @@ pub struct Machine<'a> {
     /// The first place that fails for some tuple.
     pub failure: Option<Span>,
     inlined: Vec<usize>,
-}
-
-impl Sym {
-    pub fn number(&self) -> &Linear {
-        let Self::Number(number) = self else { unreachable!("it was checked to be an integer") };
-        number
-    }
-
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Int(number) => Self::Number(Linear::number(number.clone())),
-            Value::Bool(truth) => Self::Bool(*truth),
-            Value::List(entries) => Self::List(entries.iter().map(Self::of).collect()),
-            Value::Range(ends) => {
-                Self::Range(Linear::number(ends[0].clone()), Linear::number(ends[1].clone()))
-            }
-            Value::Position(_) => Self::Position(Vec::new()),
-        }
-    }
-
-    /// Its value, if `known` has that of every variable in it and it is no position.
-    pub fn value(&self, known: &impl Fn(Var) -> Option<Int>) -> Option<Value> {
-        let number = |form: &Linear| {
-            form.factors.iter().try_fold(form.constant.clone(), |sum, (&var, factor)| {
-                Some(sum + known(var)? * factor)
-            })
-        };
-        Some(match self {
-            Self::Number(form) => Value::Int(number(form)?),
-            Self::Bool(truth) => Value::Bool(*truth),
-            Self::List(entries) => {
-                Value::List(entries.iter().map(|entry| entry.value(known)).collect::<Option<_>>()?)
-            }
-            Self::Range(first, end) => Value::range(number(first)?, number(end)?),
-            Self::Position(_) => return None,
-        })
-    }
-
-    pub fn vars(&self) -> Vec<Var> {
-        match self {
-            Self::Number(form) => form.factors.keys().copied().collect(),
-            Self::List(entries) => entries.iter().flat_map(Self::vars).collect(),
-            Self::Range(first, end) => {
-                first.factors.keys().chain(end.factors.keys()).copied().collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Its entries, if it is a list of a fixed length up to `most`.
-    pub fn entries(&self, most: usize) -> Option<Vec<Self>> {
-        match self {
-            Self::List(entries) => Some(entries.clone()),
-            Self::Range(first, end) => {
-                let count = usize::try_from((end.clone() - first.clone()).fixed()?.max(&Int::ZERO))
-                    .ok()
-                    .filter(|&count| count <= most)?;
-                Some(
-                    (0..count)
-                        .map(|step| Self::Number(first.clone() + Linear::number(step)))
-                        .collect(),
-                )
-            }
-            _ => None,
-        }
-    }
 }
 
 impl<'a> Machine<'a> {
@@ -298,133 +212,6 @@ impl<'a> Machine<'a> {
         self.slots = caller;
         self.inlined.pop();
         cases
-    }
-
-    /// Calls `body` on each way through the clauses, with a variable for each long loop.
-    pub fn each<T>(
-        &mut self,
-        clauses: &[Clause],
-        path: &Dfa,
-        body: &mut dyn FnMut(&mut Self, &Dfa) -> Result<Vec<T>>,
-    ) -> Result<Vec<T>> {
-        let Some((clause, rest)) = clauses.split_first() else { return body(self, path) };
-        let (logic, var) = (self.logic, self.var());
-        let (mut ways, mut ranges) = (Vec::new(), Vec::new());
-        for (guard, value) in self.eval(clause.expr(), path)? {
-            match (clause, value) {
-                (Clause::If(_), test) => {
-                    ways.extend((test == Sym::Bool(true)).then_some((guard, test)))
-                }
-                (Clause::Let(..), value) => ways.push((guard, value)),
-                (_, list) if let Some(entries) = list.entries(UNROLLED) => {
-                    ways.extend(entries.into_iter().map(|entry| (guard.clone(), entry)))
-                }
-                (_, Sym::Range(first, end)) => ranges.push((guard, first, end)),
-                _ => unreachable!("it was checked to be a list"),
-            }
-        }
-        for entry in [Linear::number(-1) - Linear::var(var), Linear::var(var)]
-            .into_iter()
-            .filter(|_| !ranges.is_empty())
-        {
-            let within = ranges.iter().map(|(guard, first, end)| {
-                let gaps = [
-                    entry.clone() - first.clone(),
-                    end.clone() - entry.clone() - Linear::number(1),
-                ];
-                logic.only(
-                    |other| other <= var,
-                    &logic.and(guard, &logic.all(gaps.iter().map(|gap| logic.is_natural(gap)))?)?,
-                )
-            });
-            ways.extend(
-                Some((logic.any(within)?, Sym::Number(entry))).filter(|way| !way.0.is_empty()),
-            );
-        }
-        let (mut all, depth) = (Vec::new(), self.loops.len());
-        for (guard, value) in ways {
-            self.slots.extend(clause.slot().map(|slot| (slot, value.clone())));
-            self.loops.extend(
-                clause
-                    .slot()
-                    .filter(|_| matches!(clause, Clause::For(..)))
-                    .map(|slot| (slot, value)),
-            );
-            all.extend(self.each(rest, &guard, body)?);
-            self.loops.truncate(depth);
-            if all.len() > MAX_CASES {
-                return Err(self.outside(clause.expr().span, "has too many cases"));
-            }
-        }
-        Ok(all)
-    }
-
-    fn fold(
-        &mut self,
-        fold: Fold,
-        clauses: &[Clause],
-        item: &Expr,
-        path: &Dfa,
-        span: Span,
-    ) -> Result<Cases> {
-        let (logic, mark) = (self.logic, self.fresh);
-        if let Fold::Any | Fold::All = fold {
-            let (decisive, earlier) = (Sym::Bool(fold == Fold::Any), self.failure.take());
-            let items = self.each(clauses, path, &mut |this, guard| this.eval(item, guard))?;
-            // Whether a failure is reached would depend on the order of the items.
-            if let Some(span) = std::mem::replace(&mut self.failure, earlier) {
-                return Err(self.outside(span, "can fail"));
-            }
-            let found = logic.any(
-                items
-                    .iter()
-                    .filter(|case| case.1 == decisive)
-                    .map(|case| logic.only(|var| var < mark, &case.0)),
-            )?;
-            return Ok(vec![
-                (logic.unless(path, &found)?, Sym::Bool(fold == Fold::All)),
-                (found, decisive),
-            ]);
-        }
-        let [Clause::For(slot, list)] = clauses else {
-            return Err(self.outside(span, "has no fixed length"));
-        };
-        self.then(list, path, |this, guard, list| {
-            let entries =
-                list.entries(UNROLLED).ok_or_else(|| this.outside(span, "has no fixed length"))?;
-            let mut totals = vec![(
-                guard,
-                match fold {
-                    Fold::List => Some(Sym::List(Vec::new())),
-                    Fold::Sum if item.ty == Type::POSITION => Some(Sym::Position(Vec::new())),
-                    Fold::Sum | Fold::Xor => Some(Sym::Number(Linear::default())),
-                    _ => None,
-                },
-            )];
-            for entry in entries {
-                this.slots.insert(*slot, entry);
-                let add = |(guard, total): (Dfa, Option<Sym>)| {
-                    this.then(item, &guard, |this, guard, item| {
-                        let item = if fold == Fold::List { Sym::List(vec![item]) } else { item };
-                        let Some(total) = total.clone() else {
-                            return Ok(vec![(guard, Some(item))]);
-                        };
-                        Ok(this
-                            .operate(fold.op(), vec![total, item], &guard, span)?
-                            .into_iter()
-                            .map(|(guard, total)| (guard, Some(total)))
-                            .collect())
-                    })
-                };
-                totals = totals.into_iter().map(add).flatten_ok().try_collect()?;
-            }
-            totals
-                .into_iter()
-                .map(|(guard, total)| {
-                    Ok((guard, total.ok_or_else(|| this.outside(span, "can fail"))?))
-                })
-                .collect()
-        })
     }
 
     fn apply(&mut self, op: Op, parts: &[Expr], path: &Dfa, span: Span) -> Result<Cases> {

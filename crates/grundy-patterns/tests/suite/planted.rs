@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 /// Whether the entries are outcomes, the number of arguments, and the entry of each point.
 type Member = (bool, usize, Box<dyn Fn(&[i64]) -> i64>);
+type Entry = (Vec<i64>, i64);
 const FAMILIES: usize = 14;
 
 fn values(arity: usize, entry: impl Fn(&[i64]) -> i64 + 'static) -> Member {
@@ -23,9 +24,9 @@ fn losing(arity: usize, loses: impl Fn(&[i64]) -> bool + 'static) -> Member {
     (true, arity, Box::new(move |point| (!loses(point)).into()))
 }
 
-fn factors(mut n: i64) -> Vec<i64> {
-    let mut all = Vec::new();
-    for d in 2..=n {
+fn factors(given: i64) -> Vec<i64> {
+    let (mut n, mut all) = (given, Vec::new());
+    for d in 2..=given {
         while n % d == 0 {
             all.push(d);
             n /= d;
@@ -119,7 +120,7 @@ fn plant(family: usize, turn: usize, rng: &mut Rng) -> Member {
             p[0] != p[1] && p[0].max(p[1]).pow(2) - small * p[0] * p[1] - p[0].min(p[1]).pow(2) < 0
         }),
         _ => losing(3, move |p| {
-            if turn % 2 == 0 {
+            if turn.is_multiple_of(2) {
                 (p[0] ^ p[1] ^ p[2]) == 0
             } else {
                 (p[0] + p[1] + p[2]) % (small + 1) == 0
@@ -144,7 +145,7 @@ fn sample((is_outcome, arity, entry): &Member) -> Sample {
 }
 
 /// Each formula found, with points and their entries.
-fn recovered(turns: usize) -> Vec<(Formula, Vec<(Vec<i64>, i64)>)> {
+fn recovered(turns: usize) -> Vec<(Formula, Vec<Entry>)> {
     let (mut rng, budget) = (Rng::with_seed(9), Budget::default());
     let cases = (0..FAMILIES).flat_map(|family| {
         (0..if family == 6 { 10 } else { turns }).map(move |turn| (family, turn))

@@ -1,17 +1,15 @@
 //! Counting the losing positions in ranges, one range for each component of a sum.
 
+mod listing;
+mod patterns;
 mod walsh;
 
-use grundy_core::{
-    Arg, Component, Convention, Error, ErrorKind, Evidence, Int, Nat, Result, Tameness, Winner,
-};
-use grundy_patterns::automata::{Dfa, Linear};
+use grundy_core::{Arg, Convention, Error, ErrorKind, Evidence, Int, Nat, Result, Tameness};
+use grundy_rules::Formula;
 use grundy_rules::ir::Type;
-use grundy_rules::{Formula, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::pattern::proof::{any_automaton, logic};
 use crate::pattern::{Effort, Subject};
 use crate::planner::Planner;
 use crate::range::Range;
@@ -229,173 +227,5 @@ impl Counter<'_> {
             .collect_vec();
         Ok(zeros + with_xor(&fickle, 1, self.unordered, budget)?
             - with_xor(&fickle, 0, self.unordered, budget)?)
-    }
-
-    fn by_period(&mut self, pattern: &Pattern) -> Result<Option<Nat>> {
-        let (Some(start), Some(period), true) =
-            (&pattern.preperiod, &pattern.period, pattern.saltus == Some(Nat::ZERO))
-        else {
-            return Ok(None);
-        };
-        let (subject, length) = (
-            self.subject(),
-            self.planner.budget.room_for(&(start + period), 128, "heaps of the period")?,
-        );
-        let entries =
-            self.planner.seeking(subject.play, |planner| planner.sample(subject, length))?.entries;
-        let histogram = |range: &Range| {
-            let (low, mut counts) =
-                (range.nth(0).number(0).clone(), FxHashMap::<Nat, Nat>::default());
-            for (heap, value) in entries
-                .iter()
-                .enumerate()
-                .filter_map(|(heap, &value)| Some((Nat::from(heap), Nat::try_from(value).ok()?)))
-            {
-                let below = |end: &Nat| {
-                    if *end <= heap {
-                        Nat::ZERO
-                    } else if heap < *start {
-                        Nat::ONE
-                    } else {
-                        (end - &heap - 1u8) / period + 1u8
-                    }
-                };
-                *counts.entry(value).or_default() += below(&(&low + range.count())) - below(&low);
-            }
-            counts.into_iter().collect()
-        };
-        self.combine(&self.ranges.iter().map(histogram).collect_vec()).map(Some)
-    }
-
-    /// Counts the paths of the automaton of the losing positions in the ranges.
-    fn by_automaton(&self, pattern: &Pattern) -> Result<Option<Nat>> {
-        let budget = &self.planner.budget;
-        let (numeration, claim) = match (&pattern.proof, &pattern.full_formula) {
-            (Some(proof), _) => {
-                (proof.numeration, proof.claim(logic(proof.numeration, budget), pattern.of)?)
-            }
-            (_, Some(formula))
-                if let Some(found) = any_automaton(&Formula::read(formula, budget)?, budget)? =>
-            {
-                found
-            }
-            _ => return Ok(None),
-        };
-        let (logic, arity, count) =
-            (logic(numeration, budget), claim.vars().len() - 1, self.ranges.len());
-        if count > 1
-            && (numeration.radix() != 2
-                || self.planner.play != Convention::Normal
-                || self.unordered && arity > 1)
-        {
-            return Ok(None);
-        }
-        // The variables are the xor so far, a value, the next xor, and then all the arguments.
-        let mut all = logic.is_number(0, &Nat::ZERO)?;
-        for (index, range) in self.ranges.iter().enumerate() {
-            let (Range::Between([low, high]), first) = (range, 3 + index * arity) else {
-                return Ok(None);
-            };
-            let mut entry =
-                logic.rename(&claim, |var| if var == arity { 1 } else { first + var })?;
-            if self.unordered && index > 0 {
-                entry = logic.and(
-                    &entry,
-                    &logic.is_natural(&(Linear::var(first) - Linear::var(first - 1)))?,
-                )?;
-            }
-            let sum = if index == 0 {
-                logic.is_zero(&(Linear::var(0) + Linear::var(1) - Linear::var(2)))
-            } else {
-                logic.bitwise([0, 1, 2], |a, b| a ^ b)
-            };
-            let sum = match sum {
-                Err(error) if error.kind() == ErrorKind::NoPattern => return Ok(None),
-                sum => logic.exists([1], &logic.and(&entry, &sum?)?)?,
-            };
-            let bounds = (first..)
-                .map(Linear::var)
-                .zip(low.numbers().zip(high.numbers()))
-                .flat_map(|(arg, (low, high))| {
-                    [arg.clone() - Linear::number(low.clone()), Linear::number(high.clone()) - arg]
-                });
-            let within: Dfa = logic.all(bounds.map(|bound| logic.is_natural(&bound)))?;
-            let last = if index + 1 == count {
-                logic.exists([2], &logic.and(&sum, &logic.is_number(2, &Nat::ZERO)?)?)?
-            } else {
-                sum
-            };
-            all = logic.and(&logic.exists([0], &logic.and(&all, &last)?)?, &within)?;
-            all = logic.rename(&all, |var| if var == 2 { 0 } else { var })?;
-        }
-        logic.count(&all).map(Some)
-    }
-
-    /// Goes through the positions, and adds up a formula over those that lose.
-    fn one_by_one(&mut self, total: &Nat, formula: Option<&Formula>) -> Result<(Nat, Option<Int>)> {
-        let (budget, ranges, (last, others)) = (
-            self.planner.budget.clone(),
-            self.ranges,
-            self.ranges.split_last().unwrap_or_else(|| unreachable!()),
-        );
-        let (mut losing, mut sum) = (Nat::ZERO, Int::ZERO);
-        let mut add = |indexes: &[u64]| {
-            losing += 1u8;
-            let components =
-                ranges.iter().zip(indexes).map(|(range, &index)| range.nth(index)).collect_vec();
-            let args = components.iter().flat_map(Component::args).map(Value::from);
-            formula
-                .map_or(Ok(()), |formula| formula.at(args, &budget).map(|value| sum += value.int()))
-        };
-        let is_by_value = self.planner.play == Convention::Normal && !others.is_empty();
-        let tuples = if is_by_value { total / last.count() + last.count() } else { total.clone() };
-        budget.time_for(&(tuples * 1024u16), "going through the positions")?;
-        let size = |range: &Range| u64::try_from(range.count()).unwrap_or(u64::MAX);
-        let is_wanted = |indexes: &[u64]| !self.unordered || indexes.is_sorted();
-        if others.is_empty() {
-            let mut index = 0;
-            fill(&mut self.planner, 0, last, Measure::Outcome, |entry| {
-                index += 1;
-                if entry == Some(Nat::ZERO) { add(&[index - 1]) } else { Ok(()) }
-            })?;
-        } else if is_by_value {
-            let mut values = vec![Vec::new(); ranges.len()];
-            for (range, values) in ranges.iter().zip(&mut values) {
-                fill(&mut self.planner, 0, range, Measure::Value, |value| {
-                    budget.grow(values, 1).map(|()| values.push(value))
-                })?;
-            }
-            let by_value = (0u64..)
-                .zip(&values[others.len()])
-                .filter_map(|(index, value)| Some((value.clone()?, index)))
-                .into_group_map();
-            for mut indexes in others.iter().map(|range| 0..size(range)).multi_cartesian_product() {
-                budget.spend(64)?;
-                let xor =
-                    indexes.iter().zip(&values).try_fold(Nat::ZERO, |xor, (&index, values)| {
-                        Some(xor ^ values[index as usize].as_ref()?)
-                    });
-                indexes.push(0);
-                for &index in xor.and_then(|xor| by_value.get(&xor)).into_iter().flatten() {
-                    indexes[others.len()] = index;
-                    if is_wanted(&indexes) { add(&indexes)? } else { budget.spend(4)? }
-                }
-            }
-        } else {
-            for indexes in ranges.iter().map(|range| 0..size(range)).multi_cartesian_product() {
-                budget.spend(64)?;
-                let terms = || {
-                    ranges
-                        .iter()
-                        .zip(&indexes)
-                        .map(|(range, &index)| (0, range.nth(index)))
-                        .collect_vec()
-                };
-                if is_wanted(&indexes) && self.planner.winner(&terms())? == Winner::Second {
-                    add(&indexes)?;
-                }
-            }
-        }
-        Ok((losing, formula.map(|_| sum)))
     }
 }

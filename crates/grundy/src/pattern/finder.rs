@@ -5,6 +5,7 @@ use grundy_patterns::guess::{Guess, NO_VALUE, Sample, guess};
 use grundy_rules::{Formula, Value};
 use itertools::Itertools;
 
+use super::clues::nothing_fits;
 use super::proof::{Attempt, Proof, Provers};
 use super::{AUTOMATA, FIT, Pattern};
 use crate::Measure;
@@ -328,50 +329,4 @@ impl Search {
             ..pattern
         })
     }
-}
-
-/// The error that shows what a person would look at next.
-fn nothing_fits(sample: &Sample, refuted: Option<String>) -> Error {
-    let Sample { entries, side, .. } = sample;
-    let name = |index| sample.point(index).iter().join(",");
-    let (zeros, mut lines) = (entries.iter().positions(|&entry| entry == 0), Vec::new());
-    if !sample.is_outcome {
-        // The OEIS lists a table by its antidiagonals.
-        let by_sum =
-            (0..entries.len()).filter(|&index| sample.point(index).iter().sum::<usize>() < 32);
-        let first =
-            by_sum.sorted_by_key(|&index| sample.point(index).iter().sum::<usize>()).take(32);
-        lines.push(format!(
-            "values:    {} (to search for at oeis.org)",
-            first.map(|index| entries[index]).join(",")
-        ));
-    }
-    let separator = if sample.args.len() > 1 { " " } else { "," };
-    let nearest = zeros
-        .clone()
-        .k_smallest_by_key(20, |&index| (sample.point(index).iter().sum::<usize>(), index));
-    lines.push(format!(
-        "losing:    {} ({} of {})",
-        nearest.map(name).join(separator),
-        zeros.count(),
-        entries.len()
-    ));
-    let growth = [side / 64, side / 8, *side].into_iter().filter(|&below| below > 1).map(|below| {
-        let within = entries
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| sample.point(index).iter().all(|&arg| arg < below))
-            .map(|(_, &entry)| entry);
-        match sample.is_outcome {
-            true => format!("{} losing below {below}", within.filter(|&entry| entry == 0).count()),
-            false => format!("up to {} below {below}", within.max().unwrap_or(0)),
-        }
-    });
-    lines.push(format!("growth:    {}", growth.format(", ")));
-    let what = if sample.is_outcome { "outcomes" } else { "values" };
-    let error = Error::new(
-        ErrorKind::NoPattern,
-        format!("no pattern was found in the {what} up to {}", side - 1),
-    );
-    refuted.into_iter().fold(error, Error::and).showing(lines.join("\n"))
 }

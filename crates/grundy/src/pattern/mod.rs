@@ -1,6 +1,7 @@
 //! The law of a whole table: by a theorem on periods, or guessed and then proved where it can be.
 
 mod certificate;
+mod clues;
 mod finder;
 mod general;
 pub(crate) mod proof;

@@ -1,5 +1,7 @@
 //! Keeps the winning moves that were asked for, and writes them out.
 
+use std::collections::BTreeMap;
+
 use grundy_core::{Component, Error, Flow, Halt, Label, Move, Nat, Need, Result, Site, abridged};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -101,11 +103,9 @@ impl<'a> Collector<'a> {
                 ((self.pieces[*index].term, part.single().into_owned()), part.copies().clone())
             })
         });
-        let add = |a: (Term, Nat), b: (Term, Nat)| {
-            if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }
-        };
-        let parts =
-            parts.sorted().coalesce(add).map(|((term, part), copies)| (term, part.times(&copies)));
+        let mut counts = BTreeMap::<Term, Nat>::new();
+        parts.for_each(|(part, copies)| *counts.entry(part).or_default() += copies);
+        let parts = counts.into_iter().map(|((term, part), copies)| (term, part.times(&copies)));
         planner.budget.spend(256 * turn.len())?;
         let is_new =
             self.seen.insert((turn.first().map_or(0, |first| first.index), parts.collect()));

@@ -1,0 +1,270 @@
+//! Functions and expressions in each language.
+
+use super::{Language, helpers};
+use grundy_core::{Error, Int, Result};
+use grundy_rules::Value;
+use grundy_rules::ir::{Clause, Expr, Fold, Function, Kind, Op, Program, Type};
+use itertools::Itertools;
+use std::collections::BTreeSet;
+
+pub struct Writer<'a> {
+    pub language: Language,
+    pub program: &'a Program,
+    pub int: &'a str,
+    pub helpers: BTreeSet<&'static str>,
+    pub slots: Vec<String>,
+}
+
+/// Text, and how tightly it binds. All three languages agree on arithmetic, comparisons, `and` and
+/// `or`; bit operations always get brackets.
+pub type Written = (String, u8);
+const CHOICE: u8 = 0;
+const OR: u8 = 1;
+const AND: u8 = 2;
+const COMPARE: u8 = 3;
+const SUM: u8 = 4;
+const PRODUCT: u8 = 5;
+const ATOM: u8 = 6;
+
+impl Writer<'_> {
+    /// A name that no language reserves.
+    pub fn name(&self, name: &str) -> String {
+        let is_safe = name.is_ascii()
+            && !helpers::RESERVED.split(' ').contains(&name)
+            && !name.starts_with('_');
+        if is_safe {
+            name.into()
+        } else {
+            name.chars().fold("x".into(), |all: String, c| {
+                if c.is_ascii() { format!("{all}{c}") } else { format!("{all}{:x}", u32::from(c)) }
+            })
+        }
+    }
+
+    pub fn function(&mut self, def: &Function) -> Result<String> {
+        self.slots = def.slots.iter().map(|slot| self.name(slot)).collect();
+        let (language, int, name) = (self.language, self.int, self.name(&def.name));
+        let args = self.slots[..def.args.len()].iter().enumerate().map(|(slot, arg)| {
+            let unused = if def.body.reads(&[slot]) { "" } else { "_" };
+            language.pick([
+                format!("{int} {arg}"),
+                format!("{arg}: int"),
+                format!("{unused}{arg}: {int}"),
+            ])
+        });
+        let (args, result) =
+            (args.format(", ").to_string(), if def.body.ty == Type::BOOL { "bool" } else { int });
+        let mut text = language.pick([
+            format!("{result} {name}({args}) {{\n"),
+            format!("def {name}({args}) -> {result}:\n"),
+            format!("fn {name}({args}) -> {result} {{\n"),
+        ]);
+        let mut rest = &def.body;
+        while let Kind::If(parts) = &rest.kind
+            && logic(parts).is_none()
+        {
+            let (test, yes) = (self.expr(&parts[0])?.0, self.expr(&parts[1])?.0);
+            let rust = format!("    if {test} {{\n        return {yes};\n    }}\n");
+            text += &language.pick([
+                format!("    if ({test}) return {yes};\n"),
+                format!("    if {test}:\n        return {yes}\n"),
+                rust,
+            ]);
+            rest = &parts[2];
+        }
+        let last = self.expr(rest)?.0;
+        Ok(text
+            + &language.pick([
+                format!("    return {last};\n}}"),
+                format!("    return {last}"),
+                format!("    {last}\n}}"),
+            ]))
+    }
+
+    fn tight(&mut self, expr: &Expr, least: u8) -> Result<String> {
+        let (text, level) = self.expr(expr)?;
+        Ok(if level < least { format!("({text})") } else { text })
+    }
+
+    fn all(&mut self, exprs: &[Expr]) -> Result<Vec<String>> {
+        exprs.iter().map(|expr| Ok(self.expr(expr)?.0)).collect()
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> Result<Written> {
+        let language = self.language;
+        Ok(match &expr.kind {
+            Kind::Const(Value::Bool(truth)) if language == Language::Python => {
+                (if *truth { "True" } else { "False" }.into(), ATOM)
+            }
+            Kind::Const(Value::Int(number))
+                if language != Language::Python && i64::try_from(number).is_err() =>
+            {
+                return Err(Error::input(
+                    "the formula has a number beyond 64 bits; try --emit python",
+                ));
+            }
+            Kind::Const(Value::Int(number)) if *number < Int::ZERO => (number.to_string(), SUM),
+            Kind::Const(value) => (value.to_string().replace(',', ", "), ATOM),
+            Kind::Local(slot) => (self.slots[*slot].clone(), ATOM),
+            Kind::Param(index) => (self.name(&self.program.params[*index].name), ATOM),
+            Kind::Call(def, args) => (
+                format!(
+                    "{}({})",
+                    self.name(&self.program.defs[*def].name),
+                    self.all(args)?.join(", ")
+                ),
+                ATOM,
+            ),
+            Kind::If(parts) => match logic(parts) {
+                Some((level, other)) => {
+                    // Compilers ask for brackets around an `and` within an `or`.
+                    let mut operand = |expr| {
+                        let (text, own) = self.expr(expr)?;
+                        Ok::<_, Error>(if own != level && own <= AND {
+                            format!("({text})")
+                        } else {
+                            text
+                        })
+                    };
+                    let mark = language.pick([["||", "&&"], ["or", "and"], ["||", "&&"]])
+                        [usize::from(level == AND)];
+                    (format!("{} {mark} {}", operand(&parts[0])?, operand(other)?), level)
+                }
+                None => {
+                    let [test, yes, no] = [0, 1, 2].map(|at| self.tight(&parts[at], OR));
+                    let (test, yes, no) = (test?, yes?, no?);
+                    let rust = format!("if {test} {{ {yes} }} else {{ {no} }}");
+                    (
+                        language.pick([
+                            format!("{test} ? {yes} : {no}"),
+                            format!("{yes} if {test} else {no}"),
+                            rust,
+                        ]),
+                        CHOICE,
+                    )
+                }
+            },
+            Kind::Apply(op, parts) => self.apply(*op, parts)?,
+            Kind::Each(Fold::Sum, clauses, item) => self.sum(clauses, item)?,
+            _ => return Err(beyond()),
+        })
+    }
+
+    fn apply(&mut self, op: Op, parts: &[Expr]) -> Result<Written> {
+        let (language, int) = (self.language, self.int);
+        if let Some((name, args)) = helpers::call(op, parts) {
+            let (name, needs) = helpers::find(name, language).ok_or_else(beyond)?;
+            self.helpers.extend(needs);
+            return Ok((format!("{name}({})", self.all(args)?.join(", ")), ATOM));
+        }
+        let level = match (op, parts) {
+            (Op::Not, [a]) if language == Language::Python => {
+                return Ok((format!("not {}", self.tight(a, COMPARE)?), AND));
+            }
+            (Op::Not, [a]) => return Ok((format!("!{}", self.tight(a, ATOM)?), PRODUCT)),
+            (Op::Negate, [a]) => return Ok((format!("-{}", self.tight(a, ATOM)?), SUM)),
+            (Op::List, _) => {
+                let entries = self.all(parts)?.join(", ");
+                return Ok((
+                    if language == Language::Cpp {
+                        format!("{{{entries}}}")
+                    } else {
+                        format!("[{entries}]")
+                    },
+                    ATOM,
+                ));
+            }
+            (Op::Index, [list, index]) => {
+                let (mut table, at) = (
+                    self.tight(list, ATOM)?,
+                    self.tight(index, language.pick([CHOICE, CHOICE, ATOM]))?,
+                );
+                if language == Language::Cpp && matches!(list.kind, Kind::Apply(Op::List, _)) {
+                    let first = std::iter::successors(Some(list), |list| {
+                        list.parts().first().copied().filter(|entry| entry.ty.depth > 0)
+                    });
+                    let sides = first.map(|list| format!("[{}]", list.parts().len())).join("");
+                    return Ok((
+                        format!(
+                            "[](int i) -> const auto& {{ static const {int} t{sides} = {table}; return t[i]; }}({at})"
+                        ),
+                        ATOM,
+                    ));
+                }
+                table += &format!("[{at}{}]", language.pick(["", "", " as usize"]));
+                return Ok((table, ATOM));
+            }
+            (Op::In, [entry, list]) => {
+                let (entry, list) =
+                    (self.tight(entry, language.pick([CHOICE, SUM, ATOM]))?, self.expr(list)?.0);
+                self.helpers
+                    .extend(helpers::find("among", language).into_iter().flat_map(|found| found.1));
+                return Ok(language.pick([
+                    (format!("among({entry}, {list})"), ATOM),
+                    (format!("{entry} in {list}"), COMPARE),
+                    (format!("{list}.contains(&{entry})"), ATOM),
+                ]));
+            }
+            (Op::Equal | Op::NotEqual | Op::Less | Op::AtMost | Op::Greater | Op::AtLeast, _) => {
+                COMPARE
+            }
+            (Op::Add | Op::Subtract, _) => SUM,
+            (Op::Multiply | Op::Divide | Op::Remainder, _) => PRODUCT,
+            (Op::BitAnd | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _) => CHOICE,
+            _ => return Err(beyond()),
+        };
+        let mark = if (op, language) == (Op::Divide, Language::Python) {
+            "//"
+        } else {
+            op.mark().ok_or_else(beyond)?.0
+        };
+        let (left, right) = match level {
+            CHOICE => (ATOM, ATOM),
+            COMPARE => (SUM, SUM),
+            _ => (level, level + 1),
+        };
+        Ok((
+            format!("{} {mark} {}", self.tight(&parts[0], left)?, self.tight(&parts[1], right)?),
+            level,
+        ))
+    }
+
+    /// `sum(item for x in a..b if test)`
+    fn sum(&mut self, clauses: &[Clause], item: &Expr) -> Result<Written> {
+        let [
+            Clause::For(slot, Expr { kind: Kind::Apply(Op::Through, ends), .. }),
+            Clause::If(test),
+        ] = clauses
+        else {
+            return Err(beyond());
+        };
+        let (x, int, first, last) = (
+            self.slots[*slot].clone(),
+            self.int,
+            self.tight(&ends[0], SUM)?,
+            self.tight(&ends[1], SUM)?,
+        );
+        let (test, item) = (self.tight(test, OR)?, self.tight(item, OR)?);
+        let cpp = format!(
+            "[&] {{ {int} total = 0; for ({int} {x} = {first}; {x} <= {last}; {x}++) if ({test}) total += {item}; return total; }}()"
+        );
+        let python = format!("sum({item} for {x} in range({first}, {last} + 1) if {test})");
+        let rust = format!(
+            "({first}..={last}).map(|{x}| if {test} {{ {item} }} else {{ 0 }}).sum::<{int}>()"
+        );
+        Ok((self.language.pick([cpp, python, rust]), ATOM))
+    }
+}
+
+/// If an `if` stands for `and` or `or`: its level, and its second operand.
+fn logic(parts: &[Expr; 3]) -> Option<(u8, &Expr)> {
+    match (&parts[1].kind, &parts[2].kind) {
+        (_, Kind::Const(Value::Bool(false))) => Some((AND, &parts[1])),
+        (Kind::Const(Value::Bool(true)), _) => Some((OR, &parts[2])),
+        _ => None,
+    }
+}
+
+fn beyond() -> Error {
+    Error::input("the formula uses something that cannot be emitted")
+}
