@@ -18,7 +18,7 @@ pub enum Arg {
 impl fmt::Display for Arg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Number(number) => number.fmt(f),
+            Self::Number(number) => crate::decimal::write(number, f),
             Self::List(entries) => write!(f, "[{}]", Commas(entries)),
         }
     }

@@ -7,6 +7,7 @@
 mod budget;
 mod component;
 mod convention;
+mod decimal;
 mod error;
 mod evidence;
 mod game;
@@ -19,6 +20,7 @@ mod solver;
 pub use budget::{Budget, Progress};
 pub use component::{Arg, ArgType, Component, Form};
 pub use convention::{Convention, Winner, best_step};
+pub use decimal::remember_decimal;
 pub use error::{Error, ErrorKind, Result, abridged};
 pub use evidence::{Basis, Evidence, Known};
 pub use game::{Game, Options};

@@ -21,7 +21,10 @@ impl<T: Into<Int>> From<T> for Label {
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Number(number) => number.fmt(f),
+            Self::Number(number) => match number.as_ubig() {
+                Some(natural) => crate::decimal::write(natural, f),
+                None => number.fmt(f),
+            },
             Self::Text(text) => text.fmt(f),
         }
     }

@@ -159,7 +159,9 @@ fn digits(text: &str) -> Result<Nat, Why> {
     if bare.trim_start_matches('0').len() > MAX_DIGITS {
         return Err(TOO_LONG);
     }
-    bare.parse().map_err(|_| NO_NUMBER)
+    bare.parse()
+        .map_err(|_| NO_NUMBER)
+        .inspect(|number| grundy_core::remember_decimal(number, &bare))
 }
 
 #[cfg(test)]

@@ -85,6 +85,11 @@ impl Source {
         }
     }
 
+    /// What messages call the text that holds a span.
+    pub fn name_at(&self, span: Span) -> &str {
+        self.part(span).1
+    }
+
     /// The text of a span.
     pub fn quote(&self, span: Span) -> &str {
         &self.text[span.start..span.end]
@@ -104,7 +109,7 @@ impl Source {
         let snippet = Snippet::source(text).line_start(line).fold(false);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(marked));
         let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        error.at(format_args!("{}:{line}:{column}", self.part(span).1)).showing(excerpt)
+        error.at(format_args!("{}:{line}:{column}", self.name_at(span))).showing(excerpt)
     }
 
     pub(crate) fn explain(&self, Fault { span, error }: Fault) -> Error {

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use grundy::{Error, Layout, TextReader, Winner};
+use grundy::{Error, Evidence, Layout, TextReader, Winner};
 use serde_json::json;
 
 use crate::args::Common;
@@ -89,6 +89,9 @@ pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
     let result = session.batch(game, TextReader::open(Path::new(path))?, &layout, &mut receive);
     let grounds = failed_write.map_or(Ok(result), Err)??;
     if !args.common.json {
+        if grounds.evidence() == Evidence::Conjectured {
+            terminal.say("note", &"some of these answers rest on a conjecture");
+        }
         return Ok(());
     }
     out.json(&json!({"schema": SCHEMA, "evidence": grounds.evidence().name(), "winners": winners}))

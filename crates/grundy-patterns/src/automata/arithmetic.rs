@@ -109,7 +109,7 @@ impl Logic<'_> {
 
     /// Where a variable is this number.
     pub fn is_number(&self, var: Var, number: &Nat) -> Result<Dfa> {
-        let digits = self.numeration.digits(number);
+        let digits = self.digits(number)?;
         let step = |&read: &usize, digit: usize| match digits.get(read) {
             _ if read == 0 && digit == 0 => Some(0),
             next => next.filter(|&&next| usize::from(next) == digit).map(|_| read + 1),

@@ -84,7 +84,10 @@ impl Logic<'_> {
     /// The digits of each letter over `count` variables.
     pub(super) fn alphabet(&self, count: usize) -> Result<Vec<Vec<u8>>> {
         let radix = self.numeration.radix();
-        let size = radix.checked_pow(count as u32).filter(|&size| size <= MAX_LETTERS && radix > 1);
+        let size = u32::try_from(count)
+            .ok()
+            .and_then(|count| radix.checked_pow(count))
+            .filter(|&size| size <= MAX_LETTERS && radix > 1);
         let size = size.ok_or_else(|| {
             Error::too_large(format!("an automaton needs {count} numbers at once"))
         })?;

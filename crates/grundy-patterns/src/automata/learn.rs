@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Dfa, Logic, Stored};
 
-const MAX_STATES: usize = 3000;
+const MAX_STATES: usize = 1000;
 
 /// Sets of words of one length, each stored once as its letters with the sets that follow them.
 /// Set 0 is empty, and set 1 holds the empty word.
@@ -72,13 +72,14 @@ impl Logic<'_> {
             .collect_vec();
         start.reverse();
         // An automaton that one digit less would not have given has not settled.
-        let [shorter, longer] = [&start[..start.len() - 1], &start]
-            .map(|start| self.merge(tracks, &sets, start.into()));
-        let shorter = shorter?;
-        Ok(longer?.filter(|longer| shorter.as_ref() == Some(longer)))
+        let Some(shorter) = self.merge(tracks, &sets, start[..start.len() - 1].into())? else {
+            return Ok(None);
+        };
+        let longer = self.merge(tracks, &sets, start)?.filter(|longer| *longer == shorter);
+        longer.map(|settled| self.load(&settled)).transpose()
     }
 
-    fn merge(&self, tracks: usize, sets: &Sets, start: Vec<usize>) -> Result<Option<Dfa>> {
+    fn merge(&self, tracks: usize, sets: &Sets, start: Vec<usize>) -> Result<Option<Stored>> {
         let letters = self.alphabet(tracks)?.len();
         let (mut states, mut transitions) = (vec![start.clone(), vec![0; start.len()]], Vec::new());
         while let Some(known) = states.get(transitions.len()).cloned() {
@@ -104,6 +105,6 @@ impl Logic<'_> {
             transitions.push(row);
         }
         let accepting = states.iter().positions(|state| state[0] == 1).collect();
-        self.load(&Stored { tracks, accepting, transitions }).map(Some)
+        Ok(Some(Stored { tracks, accepting, transitions }))
     }
 }

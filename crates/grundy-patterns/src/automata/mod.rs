@@ -13,7 +13,7 @@ mod numeration;
 mod project;
 mod witness;
 
-use grundy_core::{Budget, Error};
+use grundy_core::{Budget, Error, Nat, Result};
 
 pub use arithmetic::Linear;
 pub use dfa::{Dfa, Stored};
@@ -37,6 +37,16 @@ pub struct Logic<'a> {
 }
 
 impl Logic<'_> {
+    /// The digits of a number. Outside base 2 that takes quadratic time and room.
+    fn digits(&self, number: &Nat) -> Result<Vec<u8>> {
+        if self.numeration != Numeration::Base(2) {
+            let words = number.as_words().len();
+            self.budget.room_for(&Nat::from(words).pow(2), 400, "digits' weights")?;
+            self.budget.spend(400 * words * words)?;
+        }
+        Ok(self.numeration.digits(number))
+    }
+
     fn too_many_states(&self) -> Error {
         Error::too_large(format!("an automaton passed {} states", self.max_states))
     }

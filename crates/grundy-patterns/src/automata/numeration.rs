@@ -53,6 +53,10 @@ impl Numeration {
 
     /// The number with these digits.
     pub fn number(self, digits: &[u8]) -> Nat {
+        if self == Self::Base(2) {
+            let byte = |bits: &[u8]| bits.iter().fold(0, |byte, bit| 2 * byte + bit);
+            return Nat::from_le_bytes(&digits.rchunks(8).map(byte).collect::<Vec<_>>());
+        }
         digits.iter().rev().zip(self.weights()).map(|(&digit, weight)| weight * digit).sum()
     }
 }

@@ -10,10 +10,10 @@ impl Logic<'_> {
     pub fn least(&self, dfa: &Dfa, var: Var, fixed: &[(Var, Nat)]) -> Result<Option<Nat>> {
         let alphabet = self.alphabet(dfa.vars.len())?;
         let track = |var: &Var| dfa.vars.iter().position(|known| known == var);
-        let fixed = fixed
-            .iter()
-            .filter_map(|(var, value)| Some((track(var)?, self.numeration.digits(value))))
-            .collect_vec();
+        let read = fixed.iter().filter_map(|(var, value)| Some((track(var)?, value)));
+        let fixed = read
+            .map(|(track, value)| Ok((track, self.digits(value)?)))
+            .collect::<Result<Vec<_>>>()?;
         let fits = |letter: usize, place: usize| {
             let digit =
                 |digits: &[u8]| digits.len().checked_sub(place + 1).map_or(0, |at| digits[at]);

@@ -141,12 +141,10 @@ impl Fit {
                 },
                 ..fit
             };
-            let agreeing = members
-                .clone()
-                .take_while(|&n| fit.predict(sample, n) == Some(sample.entries[n]))
-                .count();
-            budget.spend(64 * (1 + agreeing))?;
-            if agreeing == members.clone().count() {
+            let wrong =
+                members.clone().position(|n| fit.predict(sample, n) != Some(sample.entries[n]));
+            budget.spend(64 * (1 + wrong.unwrap_or(sample.side)))?;
+            if wrong.is_none() {
                 return Ok(Some(fit));
             }
         }

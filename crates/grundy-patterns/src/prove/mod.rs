@@ -85,18 +85,25 @@ pub fn outcomes(logic: Logic, values: &Dfa, arity: usize) -> Result<Dfa> {
     logic.or(&losses, &logic.unless(&win?, &logic.exists([arity], &losses)?)?)
 }
 
-/// The least arguments, by their sum, at which `other` lacks the entry of a claim, with that entry.
+/// The least arguments, by their sum, at which `other` differs from a claim, with the claim's entry
+/// there, or -1 if it has none.
 pub fn first_difference(
     logic: Logic,
     claim: &Dfa,
     other: &Dfa,
     arity: usize,
-) -> Result<Option<(Vec<Nat>, Nat)>> {
+) -> Result<Option<(Vec<Nat>, Int)>> {
     let sum = (0..arity).map(Linear::var).fold(-Linear::var(arity + 1), |sum, arg| sum + arg);
-    let differences = logic.and(&logic.unless(claim, other)?, &logic.is_zero(&sum)?)?;
-    let found =
-        logic.least_tuple(&differences, std::iter::once(arity + 1).chain(0..=arity), &[])?;
-    Ok(found.map(|tuple| (tuple[1..=arity].into(), tuple[arity + 1].clone())))
+    let differences =
+        logic.and(&logic.product(claim, other, |a, b| a != b)?, &logic.is_zero(&sum)?)?;
+    let Some(mut position) =
+        logic.least_tuple(&differences, std::iter::once(arity + 1).chain(0..arity), &[])?
+    else {
+        return Ok(None);
+    };
+    position.remove(0);
+    let entry = logic.least(claim, arity, &position.iter().cloned().enumerate().collect_vec())?;
+    Ok(Some((position, entry.map_or(Int::NEG_ONE, Int::from))))
 }
 
 impl Prover {
@@ -184,6 +191,16 @@ impl Prover {
             ))
         };
         self.games.iter().map(trim).collect()
+    }
+
+    /// The least position to which a claim for the question's form gives a value, although the
+    /// mover wins at once there.
+    pub fn valued_win(&self, logic: Logic, claim: &Dfa) -> Result<Option<Vec<Nat>>> {
+        let Moves { wins, arity, .. } = &self.games[&self.question.form];
+        if self.question.is_outcome {
+            return Ok(None);
+        }
+        logic.least_tuple(&logic.and(claim, wins)?, 0..*arity, &[])
     }
 
     /// Checks a claim for each of the [forms](Self::forms).

@@ -56,9 +56,10 @@ impl<'a> Machine<'a> {
     pub fn outside(&self, span: Span, why: &str) -> Error {
         let source = &self.program.source;
         let message = format!(
-            "`{}` on line {} {why}",
+            "`{}` on line {} of {} {why}",
             grundy_core::abridged(source.quote(span)),
-            source.line(span)
+            source.line(span),
+            source.name_at(span)
         );
         Error::new(ErrorKind::NoPattern, message)
     }
@@ -181,7 +182,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn call(&mut self, def: usize, args: Vec<Sym>, path: &Dfa, span: Span) -> Result<Cases> {
-        let function = &self.program.defs[def];
+        let (function, mark) = (&self.program.defs[def], self.fresh);
         if let Some(relation) = self.functions.get(&def) {
             let args = args.iter().map(|arg| arg.number().clone()).collect_vec();
             self.calls.push(Edge { from: 0, to: def, guard: path.clone(), args: args.clone() });
@@ -201,7 +202,14 @@ impl<'a> Machine<'a> {
                     value,
                 ))
             };
-            return results.into_iter().map(case).collect();
+            let cases: Cases = results.into_iter().map(case).try_collect()?;
+            // An automaton is checked only where it has a value, so elsewhere it says nothing.
+            let known =
+                logic.any(cases.iter().map(|case| logic.only(|var| var < mark, &case.0)))?;
+            if !logic.unless(path, &known)?.is_empty() {
+                return Err(self.outside(span, "is a recursion whose automaton was not found"));
+            }
+            return Ok(cases);
         }
         if self.inlined.contains(&def) || self.inlined.len() == MAX_INLINED {
             return Err(self.outside(span, "is a recursive call"));

@@ -153,6 +153,7 @@ impl Planner {
     fn check_all(&mut self, subject: Subject, formula: &Formula) -> Result<Check> {
         let (arity, effort) = (subject.args(self).len(), Effort::THOROUGH);
         let (mut provers, mut checked) = (Provers::new(self, subject, effort)?, 0);
+        provers.is_strict = false;
         let (mut attempt, mut table_work) = (Attempt::Open, effort.table / 2);
         for side in Subject::sides(arity) {
             let corner =
@@ -191,24 +192,23 @@ impl Planner {
         {
             attempt = provers.compare(self, &proof, formula)?;
         }
-        let mut grounds = Grounds::default();
-        grounds.add(if matches!(attempt, Attempt::Open) {
-            Basis::conjectured("a table")
-        } else {
-            AUTOMATA
-        });
-        let mut check = Check::new(None, &grounds, checked as u64);
-        match attempt {
-            Attempt::Refuted(position, entry) => {
-                let position = Component::new(subject.form, position.into_iter().map(Arg::Number));
-                let got = self.mistake(formula, &position, &entry)?.unwrap_or_default();
-                check.counterexample =
-                    Some(self.counterexample(&position, (subject.of, trusted), &entry, got)?);
+        let mut counterexample = None;
+        if let Attempt::Refuted(position, entry) = &attempt {
+            let position = Component::new(subject.form, position.iter().cloned().map(Arg::Number));
+            let entry = entry.unsigned_abs();
+            // The interpreter has the last word on what the formula says.
+            match self.mistake(formula, &position, &entry)? {
+                Some(got) => {
+                    counterexample =
+                        Some(self.counterexample(&position, (subject.of, trusted), &entry, got)?)
+                }
+                None => attempt = Attempt::Open,
             }
-            Attempt::Open => check.obstacle = Some(provers.obstacle().into()),
-            Attempt::Proved(_) => {}
         }
-        Ok(check)
+        let (mut grounds, is_open) = (Grounds::default(), matches!(attempt, Attempt::Open));
+        grounds.add(if is_open { Basis::conjectured("a table") } else { AUTOMATA });
+        let obstacle = is_open.then(|| provers.obstacle().into());
+        Ok(Check { obstacle, ..Check::new(counterexample, &grounds, checked as u64) })
     }
 
     fn counterexample(

@@ -14,7 +14,7 @@ use crate::pattern::{Effort, Subject};
 use crate::planner::Planner;
 use crate::range::Range;
 use crate::table::fill;
-use crate::{Grounds, Measure, Pattern, Rules, Session};
+use crate::{Grounds, Measure, Rules, Session};
 use walsh::{Histogram, ways, with_xor};
 
 /// Ranges with more rows than this go by a pattern, if there is one.
@@ -164,30 +164,26 @@ impl Counter<'_> {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             found => found.ok(),
         };
-        let is_usable = |pattern: &&Pattern| {
-            pattern.evidence != Evidence::Conjectured || self.planner.conjecture
+        let counted = match pattern.as_ref().map(|pattern| self.by_pattern(pattern)).transpose() {
+            Err(error) if error.kind() == ErrorKind::TooLarge => None,
+            counted => counted?.flatten(),
         };
-        let (usable, unused) = (
-            pattern.as_ref().filter(is_usable),
-            pattern.as_ref().filter(|pattern| !is_usable(pattern)),
-        );
-        if let Some(pattern) = usable {
-            let counted = match self.by_period(pattern)? {
-                None => self.by_automaton(pattern).or_else(|error| {
-                    if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) }
-                })?,
-                counted => counted,
-            };
-            if let Some(count) = counted {
+        match pattern.zip(counted) {
+            Some((pattern, count))
+                if pattern.evidence != Evidence::Conjectured || self.planner.conjecture =>
+            {
                 self.planner.grounds = Grounds::default();
                 self.planner.grounds.add(pattern.basis);
-                return Ok(count);
+                Ok(count)
             }
+            unused => self.by_table(u64::MAX).map_err(|error| match unused {
+                Some((pattern, _)) if error.is_over_budget() => pattern.refusal(),
+                None if error.is_over_budget() => {
+                    error.and("no period or automaton is known to count by")
+                }
+                _ => error,
+            }),
         }
-        self.by_table(u64::MAX).map_err(|error| match unused {
-            Some(pattern) if error.is_over_budget() => pattern.refusal(),
-            _ => error,
-        })
     }
 
     fn by_table(&mut self, allowance: u64) -> Result<Nat> {
@@ -215,17 +211,24 @@ impl Counter<'_> {
     }
 
     fn combine(&self, histograms: &[Histogram]) -> Result<Nat> {
-        let budget = &self.planner.budget;
-        let zeros = with_xor(histograms, 0, self.unordered, budget)?;
+        self.reverse_fickle(
+            with_xor(histograms, 0, self.unordered, &self.planner.budget)?,
+            histograms,
+        )
+    }
+
+    /// The losing sums, from those whose xor is 0. Outside normal play, while every value is 0 or 1,
+    /// it is the xor 1 that loses; only those values need be in the histograms.
+    fn reverse_fickle(&self, zeros: Nat, histograms: &[Histogram]) -> Result<Nat> {
         if histograms.len() == 1 || self.planner.play == Convention::Normal {
             return Ok(zeros);
         }
-        // While every value is 0 or 1, it is the xor 1 that loses.
+        let is_fickle = |(value, _): &&(Nat, Nat)| *value <= Nat::ONE;
         let fickle = histograms
             .iter()
-            .map(|all| all.iter().filter(|(value, _)| *value <= Nat::ONE).cloned().collect())
+            .map(|all| all.iter().filter(is_fickle).cloned().collect())
             .collect_vec();
-        Ok(zeros + with_xor(&fickle, 1, self.unordered, budget)?
-            - with_xor(&fickle, 0, self.unordered, budget)?)
+        let with = |xor| with_xor(&fickle, xor, self.unordered, &self.planner.budget);
+        Ok(zeros + with(1)? - with(0)?)
     }
 }

@@ -4,14 +4,18 @@ use super::Counter;
 use crate::Pattern;
 use crate::pattern::proof::{any_automaton, logic};
 use crate::range::Range;
-use grundy_core::{Convention, ErrorKind, Nat, Result};
-use grundy_patterns::automata::{Dfa, Linear};
+use grundy_core::{Nat, Result};
+use grundy_patterns::automata::{Dfa, Linear, Numeration};
 use grundy_rules::Formula;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 impl Counter<'_> {
-    pub(super) fn by_period(&mut self, pattern: &Pattern) -> Result<Option<Nat>> {
+    pub(super) fn by_pattern(&mut self, pattern: &Pattern) -> Result<Option<Nat>> {
+        self.by_period(pattern)?.map_or_else(|| self.by_automaton(pattern), |count| Ok(Some(count)))
+    }
+
+    fn by_period(&mut self, pattern: &Pattern) -> Result<Option<Nat>> {
         let (Some(start), Some(period), true) =
             (&pattern.preperiod, &pattern.period, pattern.saltus == Some(Nat::ZERO))
         else {
@@ -48,7 +52,7 @@ impl Counter<'_> {
     }
 
     /// Counts the paths of the automaton of the losing positions in the ranges.
-    pub(super) fn by_automaton(&self, pattern: &Pattern) -> Result<Option<Nat>> {
+    fn by_automaton(&self, pattern: &Pattern) -> Result<Option<Nat>> {
         let budget = &self.planner.budget;
         let (numeration, claim) = match (&pattern.proof, &pattern.full_formula) {
             (Some(proof), _) => {
@@ -63,13 +67,10 @@ impl Counter<'_> {
         };
         let (logic, arity, count) =
             (logic(numeration, budget), claim.vars().len() - 1, self.ranges.len());
-        if count > 1
-            && (numeration.radix() != 2
-                || self.planner.play != Convention::Normal
-                || self.unordered && arity > 1)
-        {
+        if count > 1 && (numeration != Numeration::Base(2) || self.unordered && arity > 1) {
             return Ok(None);
         }
+        let mut histograms = Vec::new();
         // The variables are the xor so far, a value, the next xor, and then all the arguments.
         let mut all = logic.is_number(0, &Nat::ZERO)?;
         for (index, range) in self.ranges.iter().enumerate() {
@@ -89,10 +90,7 @@ impl Counter<'_> {
             } else {
                 logic.bitwise([0, 1, 2], |a, b| a ^ b)
             };
-            let sum = match sum {
-                Err(error) if error.kind() == ErrorKind::NoPattern => return Ok(None),
-                sum => logic.exists([1], &logic.and(&entry, &sum?)?)?,
-            };
+            let sum = logic.exists([1], &logic.and(&entry, &sum?)?)?;
             let bounds = (first..)
                 .map(Linear::var)
                 .zip(low.numbers().zip(high.numbers()))
@@ -100,6 +98,14 @@ impl Counter<'_> {
                     [arg.clone() - Linear::number(low.clone()), Linear::number(high.clone()) - arg]
                 });
             let within: Dfa = logic.all(bounds.map(|bound| logic.is_natural(&bound)))?;
+            let own = logic.and(
+                &logic.rename(&claim, |var| if var == arity { 1 } else { first + var })?,
+                &within,
+            )?;
+            let with = |value: Nat| {
+                Ok((value.clone(), logic.count(&logic.and(&own, &logic.is_number(1, &value)?)?)?))
+            };
+            histograms.push([Nat::ZERO, Nat::ONE].into_iter().map(with).collect::<Result<_>>()?);
             let last = if index + 1 == count {
                 logic.exists([2], &logic.and(&sum, &logic.is_number(2, &Nat::ZERO)?)?)?
             } else {
@@ -108,6 +114,6 @@ impl Counter<'_> {
             all = logic.and(&logic.exists([0], &logic.and(&all, &last)?)?, &within)?;
             all = logic.rename(&all, |var| if var == 2 { 0 } else { var })?;
         }
-        logic.count(&all).map(Some)
+        self.reverse_fickle(logic.count(&all)?, &histograms).map(Some)
     }
 }

@@ -235,7 +235,7 @@ impl Session {
         {
             return Err(Error::input("the claim does not suit the game"));
         }
-        let differs = |(at, _): (Vec<Nat>, Nat)| {
+        let differs = |(at, _): (Vec<Nat>, _)| {
             Err(Error::input(format!("the formula is wrong at {}", at.iter().join(","))))
         };
         match proof {

@@ -90,7 +90,7 @@ struct Search {
     /// A proof, and whether it covers the guess.
     proof: Option<(Proof, bool)>,
     /// Positions at which earlier guesses were shown wrong, with their true entries.
-    lessons: Vec<(Vec<Nat>, Nat)>,
+    lessons: Vec<(Vec<Nat>, Int)>,
     refuted: Option<String>,
 }
 
@@ -138,9 +138,12 @@ impl Planner {
             let next =
                 round * (round / std::mem::replace(&mut last_round, round).max(1)).clamp(2, 16);
             spent += round;
-            let is_confirmed = search.guess.is_some()
-                && (side.pow(arity as u32) >= ENOUGH_ENTRIES || spent + next > effort.table / 2);
-            if search.proof.is_some() || is_confirmed || spent + next > effort.table {
+            let is_large = side.pow(arity as u32) >= ENOUGH_ENTRIES;
+            let is_enough = match search.guess {
+                Some(_) => is_large || spent + next > effort.table / 2,
+                None => is_large && effort != Effort::THOROUGH,
+            };
+            if search.proof.is_some() || is_enough || spent + next > effort.table {
                 break;
             }
         }
@@ -176,8 +179,7 @@ impl Planner {
                 let formula = Formula::read(&guess.formula(&sample), budget);
                 formula.is_ok_and(|formula| {
                     search.lessons.iter().all(|(at, entry)| {
-                        self::entry(&formula, at, budget)
-                            .is_ok_and(|found| found == entry.clone().into())
+                        self::entry(&formula, at, budget).is_ok_and(|found| found == *entry)
                     })
                 })
             };
@@ -233,8 +235,12 @@ impl Planner {
                 }
             }
         }
-        if (is_last || sample.entries.len() >= LEARNING_ENTRIES)
-            && let Attempt::Proved(proof) = provers.attempt(self, None, sample)?
+        let size = sample.entries.len();
+        if (if is_last {
+            size < LEARNING_ENTRIES
+        } else {
+            (LEARNING_ENTRIES..=ENOUGH_ENTRIES).contains(&size)
+        }) && let Attempt::Proved(proof) = provers.attempt(self, None, sample)?
         {
             // The simplest formula is beyond the prover, but another may not be.
             let proved = |guess: &Guess| {

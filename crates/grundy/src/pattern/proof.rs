@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Error, ErrorKind, Nat, Result};
+use grundy_core::{Budget, Convention, Error, ErrorKind, Int, Nat, Result};
 use grundy_input::Notes;
 use grundy_patterns::automata::{Dfa, Logic, Numeration};
 use grundy_patterns::guess::Sample;
@@ -49,14 +49,16 @@ pub(crate) struct Proof {
 
 pub(crate) enum Attempt {
     Proved(Proof),
-    /// With a position at which the claim is wrong, and the true entry.
-    Refuted(Vec<Nat>, Nat),
+    /// With a position at which the claim is wrong, and the true entry or -1.
+    Refuted(Vec<Nat>, Int),
     Open,
 }
 
 pub(crate) struct Provers {
     subject: Subject,
     pub text: Option<Text>,
+    /// Whether a formula must give no value where the mover wins at once. A person's need not.
+    pub is_strict: bool,
     /// The work left for proofs.
     work: u64,
     /// For each numeration that has been tried, its prover unless it has none.
@@ -79,7 +81,7 @@ pub(crate) fn automaton(logic: Logic, formula: &Formula) -> Result<(Dfa, Relatio
         Ok((prove::relation(logic, formula, &functions)?, functions))
     };
     attempt(CALLS[0]).or_else(|error: Error| {
-        if error.to_string().contains("recursion") { attempt(CALLS[1]) } else { Err(error) }
+        if error.kind() == ErrorKind::NoPattern { attempt(CALLS[1]) } else { Err(error) }
     })
 }
 
@@ -153,6 +155,7 @@ impl Provers {
         let work = if obstacle.is_some() { 0 } else { effort.proof };
         Ok(Self {
             subject,
+            is_strict: true,
             text,
             work,
             provers: Vec::new(),
@@ -190,6 +193,8 @@ impl Provers {
                     self.obstacle =
                         self.obstacle.take().or(Some(error.to_string()).filter(|_| index == 0));
                 }
+                // The larger bases soon have too many letters.
+                Err(error) if error.kind() == ErrorKind::TooLarge && index > 1 => {}
                 Err(error) if error.is_over_budget() => {
                     let why = if error.kind() == ErrorKind::Time {
                         "the proof took too long".into()
@@ -252,6 +257,11 @@ impl Provers {
         };
         let place = prover()?;
         let Some(prover) = &self.provers[place].1 else { return Ok(Attempt::Open) };
+        if let Some(position) =
+            prover.valued_win(logic, &claim)?.filter(|_| self.is_strict && formula.is_some())
+        {
+            return Ok(Attempt::Refuted(position, Int::NEG_ONE));
+        }
         let mut claims = Relations::from([(form, claim)]);
         for other in prover.forms().filter(|&other| other != form) {
             let subject = Subject { form: text.forms[other], ..self.subject };
@@ -277,7 +287,7 @@ impl Provers {
                 Attempt::Proved(Proof { numeration, question, claims: tried.1, functions })
             }
             Verdict::Refuted { position, entry } if formula.is_some() => {
-                Attempt::Refuted(position, entry)
+                Attempt::Refuted(position, entry.into())
             }
             _ => {
                 self.tried.push(tried);

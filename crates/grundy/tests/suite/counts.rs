@@ -94,6 +94,11 @@ fn patterns_count_ranges_of_any_size() {
         count("=nim", "5..10^18 5..10^18", Convention::Normal, true, None).losing,
         Nat::from(10u64.pow(18) - 4)
     );
+    // Under misère play (0, 1) and (1, 0) lose in place of (0, 0) and (1, 1), and here there is no (0, _).
+    assert_eq!(
+        count("=nim", "1..10^18 0..10^18", Convention::Misere, false, None).losing,
+        10u64.pow(18).into()
+    );
     assert_eq!(losing("half", "0..2^70"), 71u8.into());
     // The k-th pair fits while floor(k phi^2) does.
     let last = 10u128.pow(15);

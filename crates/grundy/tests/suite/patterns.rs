@@ -195,3 +195,14 @@ fn formulas_are_checked_to_the_least_counterexample() {
         assert_eq!((found.counterexample, found.evidence), (None, evidence), "{game}");
     }
 }
+
+#[test]
+fn the_false_period_of_0_f6_is_refuted() {
+    let (session, values) = (session(None), crate::values("0.F6", "0..646"));
+    let (head, cycle) = (values[..604].join(", "), values[604..].join(", "));
+    let claim =
+        format!("if n < 604 then [{head}][n] else [{cycle}][(n - 604) % 43] + (n - 604) / 43 * 32");
+    let check =
+        session.check(session.load("0.F6").unwrap(), &[""; 0], Measure::Value, &claim).unwrap();
+    assert_eq!(check.counterexample.unwrap().position, "1929");
+}

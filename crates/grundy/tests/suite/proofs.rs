@@ -265,3 +265,52 @@ fn each_catalogue_text_is_its_game() {
         }
     }
 }
+
+#[test]
+fn a_function_says_nothing_outside_its_automaton() {
+    let check = |rules: &str, of, claim| {
+        let session = session(None);
+        session.check(session.load(source(rules)).unwrap(), &[""; 0], of, claim).unwrap()
+    };
+    let false_far_out = "def pow2(x) = x == 1 or x > 1 and x % 2 == 0 and pow2(x / 2)\n\
+                         def losing(n) = n % 4 == 0 and all(not pow2(n - k) for k in [10 ** 6])";
+    assert_eq!(
+        check("move heap(n - k) for k in 1..3", Measure::Outcome, false_far_out).evidence,
+        Evidence::Conjectured
+    );
+    let based_below_0 = "def half(x) = if x < 0 then 1 else if x < 2 then x else half(x % 2)\ndef value(n) = 1 - half(n - 1)";
+    assert_eq!(check("move heap(n - 1)", Measure::Value, based_below_0).counterexample, None);
+
+    let mut forged = certificate("half", Measure::Outcome, Convention::Normal);
+    forged["claim"]["formula"] =
+        "def yes(n) = true\ndef losing(n) = popcount(n + 1) == 1 or any(yes(k) for k in [n])"
+            .into();
+    forged["proof"]["automata"]["functions"] =
+        serde_json::json!({"yes": {"tracks": 2, "accepting": [], "transitions": [[0, 0, 0, 0]]}});
+    assert!(rejection(&forged).is_some());
+    forged["proof"]["automata"]["functions"]["yes"]["tracks"] = (1u64 << 32).into();
+    assert!(Session::default().verify(&forged.to_string()).is_err());
+}
+
+#[test]
+fn a_proved_formula_has_no_value_where_the_mover_wins_at_once() {
+    let rules = "move end if n % 2 == 1; wins if n == 10 ** 9";
+    let found = pattern(rules, Measure::Value, Convention::Normal).unwrap();
+    assert_eq!(
+        found.formula.as_deref(),
+        Some("def value(n) = if n == 1000000000 then -1 else n % 2")
+    );
+    assert_eq!((found.evidence, &found.period), (Evidence::Proved, &None));
+    let mut certificate: Value = serde_json::from_str(&found.certificate().unwrap()).unwrap();
+    assert_eq!(rejection(&certificate), None);
+    certificate["claim"]["formula"] = "def value(n) = n % 2".into();
+    assert!(rejection(&certificate).is_some());
+
+    let session = session(None);
+    let count = session.count(
+        session.load(source(rules)).unwrap(),
+        &["10^9..10^9+1 1..10^8"],
+        &Default::default(),
+    );
+    assert_eq!(count.unwrap().losing, 50_000_000u32.into());
+}
