@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use grundy::{Convention, Error, Evaluator, Result, Session, Source};
 
-use crate::commands::{batch, check, count, games, pattern, solve, table, verify};
+use crate::commands::{batch, check, count, games, pattern, solve, survey, table, verify};
 use crate::terminal::Terminal;
 
 /// The time limit of the commands that search for an answer.
@@ -29,6 +29,7 @@ pub enum Command {
     Pattern(pattern::Pattern),
     Check(check::Check),
     Verify(verify::Verify),
+    Survey(survey::Survey),
 }
 
 #[derive(Args)]
@@ -67,10 +68,10 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct Limits {
-    /// The most threads to use; every method runs on one
+    /// The most threads to use; only survey uses more than one
     #[arg(long, value_name = "N")]
     threads: Option<std::num::NonZeroUsize>,
-    /// Stop after this long [default: 60, but none for table, batch and verify]
+    /// Stop after this long [default: 60, but none for table, batch, verify and survey]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// Use at most this much, as in 512M or 2G [default: half of what there is]
@@ -81,6 +82,7 @@ pub struct Limits {
 impl Limits {
     pub fn session(&self, default_time: Option<Duration>, terminal: &Terminal) -> Session {
         let mut session = Session::default();
+        session.threads = self.threads;
         session.budget = terminal.watch(session.budget);
         if let Some(limit) = self.time.or(default_time) {
             session.budget = session.budget.with_time(limit);

@@ -27,6 +27,7 @@ fn main() -> ExitCode {
         Command::Count(args) => commands::count::run(args, &terminal, &mut out),
         Command::Check(args) => commands::check::run(args, &terminal, &mut out),
         Command::Verify(args) => commands::verify::run(args, &terminal, &mut out),
+        Command::Survey(args) => commands::survey::run(args, &terminal, &mut out),
         Command::Pattern(args) => commands::pattern::run(args, &terminal, &mut out),
     };
     // What was answered before a failure is still written.

@@ -36,7 +36,7 @@ pub struct Budget {
     time: Option<Duration>,
     memory: Option<u64>,
     resident_at_start: u64,
-    cancelled: Arc<AtomicBool>,
+    cancellations: Vec<Arc<AtomicBool>>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     /// The work since the last look, that of all clones before it, and where that must stop.
     work: Cell<u64>,
@@ -53,7 +53,7 @@ impl Default for Budget {
             time: None,
             memory: None,
             resident_at_start: resident(),
-            cancelled: Arc::default(),
+            cancellations: Vec::new(),
             observer: None,
             work: Cell::new(0),
             spent: Arc::default(),
@@ -79,7 +79,7 @@ impl Budget {
     /// Stops work soon after `flag` is set.
     #[must_use]
     pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancelled: flag, ..self }
+        Self { cancellations: vec![flag], ..self }
     }
 
     /// Tells `observer` how long computations are getting on.
@@ -93,6 +93,14 @@ impl Budget {
     #[must_use]
     pub fn allowing(&self, work: u64) -> Self {
         Self { allowance: self.allowance.min(self.spent().saturating_add(work)), ..self.clone() }
+    }
+
+    /// A clone for helper threads, which reports no progress; and a way to stop them alone.
+    pub fn quiet_branch(&self) -> (Self, impl Fn() + use<>) {
+        let (mut branch, flag) =
+            (Self { observer: None, ..self.clone() }, Arc::<AtomicBool>::default());
+        branch.cancellations.push(flag.clone());
+        (branch, move || flag.store(true, Ordering::Relaxed))
     }
 
     /// About how much work has been done under it and its clones.
@@ -118,7 +126,7 @@ impl Budget {
     #[cold]
     pub fn check(&self) -> Result<()> {
         self.spent.fetch_add(self.work.take().min(1 << 40), Ordering::Relaxed);
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.cancellations.iter().any(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
         let elapsed = self.start.elapsed();

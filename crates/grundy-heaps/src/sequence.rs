@@ -89,6 +89,15 @@ impl Sequence {
         }))
     }
 
+    /// Computes up to `length` values, and gives the period if those prove one.
+    pub fn search(&mut self, length: usize, budget: &Budget) -> Result<Option<Period>> {
+        self.extend(length, budget)?;
+        if let (None, Some(window)) = (self.period, self.window) {
+            self.period = window.prove(&self.values, budget)?;
+        }
+        Ok(self.period)
+    }
+
     /// The value of a heap that has been [reached](Self::reach).
     pub fn value(&self, heap: &Nat) -> Option<Nat> {
         if let Some(&value) = usize::try_from(heap).ok().and_then(|heap| self.values.get(heap)) {

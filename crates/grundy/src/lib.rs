@@ -93,6 +93,7 @@ mod position;
 mod range;
 mod rules;
 mod session;
+mod survey;
 mod syntax;
 mod table;
 
@@ -104,6 +105,7 @@ pub use pattern::{Pattern, Verified};
 pub use position::Position;
 pub use rules::{Rules, Source};
 pub use session::Session;
+pub use survey::{Family, Finding};
 pub use table::{Cell, Measure, Summary, Table};
 
 pub use grundy_core::{

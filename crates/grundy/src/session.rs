@@ -21,6 +21,8 @@ pub struct Session {
     pub conjecture: bool,
     /// How rule files are evaluated.
     pub evaluator: Evaluator,
+    /// The most threads to use; `None` allows one for each core.
+    pub threads: Option<std::num::NonZeroUsize>,
     /// The limits on all the session's work together.
     pub budget: Budget,
     /// Where notes on the input go.

@@ -6,6 +6,7 @@ pub mod count;
 pub mod games;
 pub mod pattern;
 pub mod solve;
+pub mod survey;
 pub mod table;
 pub mod verify;
 

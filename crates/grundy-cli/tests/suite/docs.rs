@@ -57,7 +57,9 @@ fn the_manual_shows_what_happens() {
 #[test]
 fn the_examples_in_help_and_the_catalogue_run() {
     let shell = Shell::new();
-    for command in ["games", "solve", "batch", "table", "count", "pattern", "check", "verify"] {
+    for command in
+        ["games", "solve", "batch", "table", "count", "pattern", "check", "verify", "survey"]
+    {
         let help = shell.out(&format!("grundy {command} --help"));
         let examples = help.split_once("Examples:\n").unwrap().1;
         examples.lines().for_each(|example| assert!(!shell.out(example).is_empty()));

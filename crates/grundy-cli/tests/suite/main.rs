@@ -4,6 +4,7 @@
 mod check;
 mod contract;
 mod docs;
+mod survey;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

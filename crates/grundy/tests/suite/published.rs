@@ -112,3 +112,21 @@ fn hex_periods() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn survey_of_two_digit_codes() {
+    let (session, rows, mut compared) = (Session::default(), rows("octal-periods.tsv"), 0);
+    let family = grundy::Family::new("0.??", &session.budget).unwrap();
+    let mut compare = |finding: grundy::Finding| {
+        if let Some(row) = rows.iter().find(|row| row[0] == finding.game) {
+            let [preperiod, period] = [2, 1].map(|column| row[column].parse().unwrap());
+            let is_near = 2 * (preperiod + period) < 30_000;
+            assert_eq!(finding.period, is_near.then_some([preperiod, period]), "{}", finding.game);
+            compared += 1;
+        }
+        Ok(())
+    };
+    session.survey(family, 30_010.try_into().unwrap(), &mut compare).unwrap();
+    assert!(compared > 20);
+}
