@@ -124,9 +124,30 @@ def rules() -> None:
         alone(f"solve {game}.game {position}", [GRUNDY, "solve", f"games/{game}.game", position])
 
 
+def patterns() -> None:
+    def evidence(timed: Run) -> str:
+        return str(json.loads(timed.output)["evidence"])
+
+    for question in [
+        "games/lasker.game",
+        "games/split-three.game",
+        "games/drawers.game",
+        "games/clones.game",
+        "games/wythoff.game --outcomes --play misere",
+        "games/fibonacci.game --outcomes",
+        "games/moore.game --outcomes",
+        "0.9C",
+        "0.28",
+        "games/coprime.game",
+    ]:
+        alone(f"pattern {question}", [GRUNDY, "pattern", *question.split(), "--json"], evidence)
+    triples = ["games/squares.game", *["0..10^5"] * 3, "--unordered"]
+    alone("count squares.game, triples to 10^5", [GRUNDY, "count", *triples])
+
+
 def main() -> None:
     # Graphs go first: a child's peak memory is never reported below this process's own.
-    groups = {group.__name__: group for group in (graphs, batch, big, heaps, rules)}
+    groups = {group.__name__: group for group in (graphs, batch, big, heaps, rules, patterns)}
     names = sys.argv[1:] or list(groups)
     check(set(names) <= set(groups), f"the groups are {', '.join(groups)}")
     build()

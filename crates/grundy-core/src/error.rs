@@ -77,10 +77,10 @@ impl Error {
         self
     }
 
-    /// Adds lines to print under the message, unless there are some already.
+    /// Sets the lines to print under the message.
     #[must_use]
     pub fn showing(mut self, excerpt: String) -> Self {
-        self.0.excerpt.get_or_insert(excerpt);
+        self.0.excerpt = Some(excerpt);
         self
     }
 

@@ -1,7 +1,7 @@
 //! Guessing the formula of a table.
 //!
-//! Each [`Guesser`] knows one family. It sees the first half of the table only, and may leave a few
-//! small exceptions, the axes and the diagonal to [`Sample::patch`]. A guess counts only once its
+//! Each `Guesser` knows one family. It sees the first half of the table only, and may leave a few
+//! small exceptions, the axes and the diagonal to `Sample::patch`. A guess counts only once its
 //! text, run by the interpreter, has also given the rest of the table.
 
 mod beatty;

@@ -177,7 +177,7 @@ impl Counter<'_> {
                 Ok(count)
             }
             unused => self.by_table(u64::MAX).map_err(|error| match unused {
-                Some((pattern, _)) if error.is_over_budget() => pattern.refusal(),
+                Some((pattern, _)) if error.is_over_budget() => pattern.offer(error),
                 None if error.is_over_budget() => {
                     error.and("no period or automaton is known to count by")
                 }

@@ -93,13 +93,13 @@ impl Pattern {
         self.full_formula = formula;
     }
 
-    /// The error for a question that only this conjecture could answer.
-    pub(crate) fn refusal(&self) -> Error {
+    /// Offers this conjecture, in the error of a question that ran out of budget.
+    pub(crate) fn offer(&self, error: Error) -> Error {
         let (last, sentence) = (self.checked_to.unwrap_or_default(), &self.sentence);
-        let message = format!(
-            "that is beyond the table; it is a conjecture, checked to {last}, that {sentence}; --conjecture answers by it"
-        );
-        self.formula.iter().cloned().fold(Error::new(ErrorKind::NoPattern, message), Error::showing)
+        let error = error.and(format!(
+            "--conjecture answers by the conjecture, checked to {last}, that {sentence}"
+        ));
+        self.formula.iter().cloned().fold(error, Error::showing)
     }
 
     /// The formula as a function in another language, with its evidence in a comment.

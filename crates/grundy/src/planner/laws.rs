@@ -128,7 +128,10 @@ impl Planner {
                 .iter()
                 .filter_map(|subject| self.laws.get(subject)?.as_ref())
                 .find(|law| !law.is_usable);
-            unused.filter(|_| error.is_over_budget()).map_or(error, |law| law.pattern.refusal())
+            match unused {
+                Some(law) if error.is_over_budget() => law.pattern.offer(error),
+                _ => error,
+            }
         })
     }
 
