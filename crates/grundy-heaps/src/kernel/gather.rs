@@ -10,7 +10,9 @@ use grundy_core::{Budget, Result};
 
 use super::Kernel;
 
-const BLOCK: usize = 32;
+const BLOCK: usize = 64;
+/// How many options are loaded before any is marked, so that no load waits for a store.
+const BATCH: usize = 8;
 
 /// The values of a subtraction game to which amounts may be added as the heaps grow.
 #[derive(Default)]
@@ -43,7 +45,11 @@ impl Gather {
     pub fn mex(&mut self, values: &[u32], budget: &Budget) -> Result<u32> {
         budget.spend(8 + self.far.len() + self.near.len())?;
         let (heap, lane) = (values.len(), values.len() % BLOCK);
-        let rows = values.last().map_or(0, |&last| last as usize + 1).max(self.marks.len());
+        let rows = values
+            .last()
+            .map_or(0, |&last| last as usize + 1)
+            .next_power_of_two()
+            .max(self.marks.len());
         self.marks.resize(rows, [false; BLOCK]);
         while let Some(&Reverse(amount)) = self.waiting.peek().filter(|least| least.0 <= heap) {
             self.near.push(amount);
@@ -62,9 +68,16 @@ impl Gather {
         self.far.extend(self.near.extract_if(.., |amount| *amount >= BLOCK));
         let marks = &mut self.marks[..];
         marks.fill([false; BLOCK]);
-        for amount in &self.far {
-            for (lane, &value) in values[values.len() - amount..][..BLOCK].iter().enumerate() {
-                marks[value as usize][lane] = true;
+        // The number of rows is a power of two, so this mask only spares the bounds check.
+        let Some(top) = marks.len().checked_sub(1) else { return };
+        let runs = self.far.iter().map(|amount| &values[values.len() - amount..][..BLOCK]);
+        for (run, ahead) in runs.clone().zip(runs.cycle().skip(4)) {
+            // Reading a later run brings it into the cache meanwhile.
+            std::hint::black_box([0, 16, 32, 48, 63].map(|lane| ahead[lane]));
+            for (batch, &values) in run.as_chunks::<BATCH>().0.iter().enumerate() {
+                for (lane, value) in values.into_iter().enumerate() {
+                    marks[value as usize & top][batch * BATCH + lane] = true;
+                }
             }
         }
     }

@@ -182,7 +182,7 @@ impl Engine {
         }
         *agenda = Default::default();
         match table.counts().0 {
-            done if error.is_over_budget() && done + waiting as u64 > 0 => error.and(format!(
+            done if error.is_over_budget() && waiting > 0 => error.and(format!(
                 "{done} positions had values, and play had gone {waiting} moves deep"
             )),
             _ => error,

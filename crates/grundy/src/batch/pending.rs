@@ -31,7 +31,9 @@ impl Pending {
     pub fn finish(&mut self, planner: &mut Planner, streams: bool) -> Result<Winner> {
         // A lone component may have a pattern of outcomes where its values have none.
         let is_lone = self.tallied == 0 && self.heaps.len() + self.others.len() == 1;
-        if streams && (planner.is_closed_form || !is_lone) {
+        let heap = self.heaps.first().copied();
+        let is_known = || heap.is_some_and(|heap| heap <= planner.reached) && !planner.has_laws();
+        if streams && (planner.is_closed_form || !is_lone || is_known()) {
             self.flush(planner)?;
             self.tallied = 0;
             return Ok(Winner::first_if(!std::mem::take(&mut self.tally).loses(planner.play)));
@@ -40,7 +42,11 @@ impl Pending {
         planner.budget.grow(&mut terms, self.heaps.len() + self.others.len())?;
         let all = self.heaps.drain(..).map(Component::heap).chain(self.others.drain(..));
         terms.extend(all.map(|component| (0, component)));
-        planner.winner(&terms)
+        let winner = planner.winner(&terms)?;
+        if is_lone && !planner.has_laws() {
+            planner.reached = planner.reached.max(heap.unwrap_or(0));
+        }
+        Ok(winner)
     }
 
     fn flush(&mut self, planner: &mut Planner) -> Result<()> {

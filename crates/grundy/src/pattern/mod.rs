@@ -96,10 +96,12 @@ impl Pattern {
     /// Offers this conjecture, in the error of a question that ran out of budget.
     pub(crate) fn offer(&self, error: Error) -> Error {
         let (last, sentence) = (self.checked_to.unwrap_or_default(), &self.sentence);
-        let error = error.and(format!(
-            "--conjecture answers by the conjecture, checked to {last}, that {sentence}"
-        ));
-        self.formula.iter().cloned().fold(error, Error::showing)
+        let offer = format!(
+            "It is a conjecture, checked to {last}, that {sentence}. --conjecture answers by it:"
+        );
+        error.showing(
+            self.formula.iter().fold(offer, |offer, formula| format!("{offer}\n{formula}")),
+        )
     }
 
     /// The formula as a function in another language, with its evidence in a comment.

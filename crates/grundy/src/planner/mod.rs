@@ -43,7 +43,7 @@ pub(crate) struct Planner {
     is_seeking: bool,
     /// For heaps that stream past: whether a theorem gives their values, or else the largest so far.
     pub is_closed_form: bool,
-    reached: u64,
+    pub reached: u64,
 }
 
 /// Some copies of one independent game within a component.

@@ -174,20 +174,10 @@ impl Planner {
         heaps: &mut [u64],
         others: &[Component],
     ) -> Result<()> {
-        let largest =
-            if self.is_closed_form { 0 } else { heaps.iter().max().copied().unwrap_or(0) };
-        let pieces = if others.is_empty() {
-            Vec::new()
-        } else {
-            self.pieces(&others.iter().map(|other| (0, other.clone())).collect::<Vec<_>>())?
-        };
-        // The largest heap goes the long way round first, which finds a pattern if it needs one.
-        if largest > self.reached {
-            let sum = self.pieces(&[(0, Component::heap(largest)), (0, Component::heap(0u8))])?;
-            self.with_laws(&sum, false, |this| this.worth(0, &sum[0].component))?;
-            self.reached = largest;
+        if !self.is_closed_form {
+            self.reach(heaps.iter().max().copied().unwrap_or(0))?;
         }
-        if !self.has_laws() && self.row_values(0, &HEAP, heaps)? {
+        if (self.is_closed_form || !self.has_laws()) && self.row_values(0, &HEAP, heaps)? {
             let (xor, or) =
                 heaps.iter().fold((0u64, 0), |(xor, or), value| (xor ^ value, or | value));
             tally.xor = if tally.xor.is_zero() { xor.into() } else { &tally.xor ^ xor };
@@ -197,15 +187,29 @@ impl Planner {
                 tally.add(&self.worth(0, &Component::heap(heap))?, &Nat::ONE);
             }
         }
-        if !pieces.is_empty() {
-            let sum = [&pieces[..], &self.pieces(&[(0, Component::heap(0u8))])?].concat();
-            for (piece, worth) in
-                pieces.iter().zip(self.with_laws(&sum, false, |this| this.tally(&pieces))?.1)
-            {
+        for other in others {
+            for (piece, worth) in self.worths_in_a_sum(other)? {
                 tally.add(&worth, &piece.copies);
             }
         }
         self.name_the_rule();
         Ok(())
+    }
+
+    /// Takes the largest heap so far the long way round, which finds a pattern if it needs one.
+    fn reach(&mut self, heap: u64) -> Result<()> {
+        if heap > self.reached {
+            self.worths_in_a_sum(&Component::heap(heap))?;
+            self.reached = heap;
+        }
+        Ok(())
+    }
+
+    /// The pieces of a component of the first game. It is not alone, so only values will do.
+    fn worths_in_a_sum(&mut self, component: &Component) -> Result<Vec<(Piece, Worth)>> {
+        let pieces = self.pieces(&[(0, component.clone())])?;
+        let worths =
+            self.with_laws(&[&pieces[..], &pieces].concat(), false, |this| this.tally(&pieces))?.1;
+        Ok(pieces.into_iter().zip(worths).collect())
     }
 }
