@@ -39,6 +39,12 @@ pub(crate) fn number(window: &Window, start: usize, end: usize) -> Option<u64> {
     };
     match end - start {
         length if window[LEAD + start] == b'0' && length > 1 => None,
+        length @ 1..=4 => {
+            let bytes = u32::from_le_bytes(*window[LEAD + end - 4..].first_chunk()?);
+            let digits = bytes & 0x0f0f_0f0f << (32 - 8 * length);
+            let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
+            Some((pairs.wrapping_mul(100 << 16 | 1) >> 16).into())
+        }
         length @ ..=16 => Some(part(end, length)),
         length @ ..=19 => Some(part(end - 16, length - 16) * 10u64.pow(16) + part(end, 16)),
         _ => None,
