@@ -25,6 +25,7 @@ mod nimber;
 mod outcomes;
 mod ruleset;
 mod search;
+mod side;
 mod solver;
 mod system;
 
@@ -54,6 +55,7 @@ pub use ruleset::{
     Tameness, sift, walk_to,
 };
 pub use search::Search;
+pub use side::Side;
 pub use solver::{Memo, Solution, Solver};
 pub use system::System;
 

@@ -7,6 +7,7 @@ use grundy_core::{
     Ruleset, SearchSize, Sieve, SparseSpace, Tameness, walk_to,
 };
 use grundy_heaps::{Code, HeapRules, Sequence};
+use grundy_partizan::AnyGame;
 
 use crate::{Entry, Parameter, heap};
 
@@ -62,15 +63,15 @@ pub const GRUNDY: Entry = Entry {
     example: "grundy 1000",
     build: |_| {
         let sequence = Sequence::new(HeapRules::Grundy);
-        Ok(Box::new(TakeAndBreak { code: "4.0".parse()?, unequal: true, sequence }))
+        Ok(AnyGame::impartial(TakeAndBreak { code: "4.0".parse()?, unequal: true, sequence }))
     },
     ..OFFICERS
 };
 
-fn code(text: &str) -> Result<Box<dyn Ruleset>> {
+fn code(text: &str) -> Result<AnyGame> {
     let code: Code = text.parse()?;
     let sequence = Sequence::new(HeapRules::Code(code.clone()));
-    Ok(Box::new(TakeAndBreak { code, unequal: false, sequence }))
+    Ok(AnyGame::impartial(TakeAndBreak { code, unequal: false, sequence }))
 }
 
 struct TakeAndBreak {

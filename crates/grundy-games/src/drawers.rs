@@ -7,6 +7,7 @@ use grundy_core::{
     Arg, ArgType, Basis, Budget, Component, Flow, Form, Known, Move, Moves, Nat, Nature, Result,
     Ruleset, SearchSize, Site, Suspense, Tameness,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, heap};
@@ -22,7 +23,7 @@ pub const DRAWERS: Entry = Entry {
     theory: "Each item is a game of its own. With d drawers after it, its value is the d-th number \
              with an odd count of 1 bits (1, 2, 4, 7, 8, ...), or 0 in the last drawer.",
     example: "drawers 1 0 1 5000",
-    build: |_| Ok(Box::new(Drawers)),
+    build: |_| Ok(AnyGame::impartial(Drawers)),
 };
 
 struct Drawers;

@@ -1,4 +1,5 @@
 use grundy_core::{Budget, Error, Nat, Result, Ruleset};
+use grundy_partizan::AnyGame;
 
 use grundy_input::{GraphFile, GraphFormat, Notes, TextReader, parse_number};
 
@@ -18,7 +19,7 @@ pub struct Entry {
     pub theory: &'static str,
     /// An example to solve: the game and then a position.
     pub example: &'static str,
-    pub(crate) build: fn(&Setup) -> Result<Box<dyn Ruleset>>,
+    pub(crate) build: fn(&Setup) -> Result<AnyGame>,
 }
 
 /// The parameter of a family of games.
@@ -114,8 +115,13 @@ impl Entry {
         }
     }
 
-    /// The game's rules and shortcuts.
+    /// The game's rules and shortcuts. Those of a partizan game need [`load`](Self::load).
     pub fn build(&self, setup: &Setup) -> Result<Box<dyn Ruleset>> {
+        self.load(setup).map(AnyGame::into_ruleset)
+    }
+
+    /// The game, impartial or partizan.
+    pub fn load(&self, setup: &Setup) -> Result<AnyGame> {
         (self.build)(setup)
     }
 }

@@ -10,6 +10,7 @@ use grundy_core::{
     Basis, Budget, Component, Flow, Form, Known, Move, Moves, Nat, Nature, Result, Ruleset,
     SearchSize, Site, Suspense, Tameness, abridged,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, heap};
@@ -24,7 +25,7 @@ pub const EUCLID: Entry = Entry {
     theory: "The value is the first quotient of Euclid's algorithm or one less, as the quotients \
              after it decide (Cairns, Ho and Lengyel).",
     example: "euclid 34 12",
-    build: |_| Ok(Box::new(Euclid)),
+    build: |_| Ok(AnyGame::impartial(Euclid)),
 };
 
 struct Euclid;

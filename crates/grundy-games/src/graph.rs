@@ -5,6 +5,7 @@ use grundy_core::{
     Moves, Nat, Nature, NodeNames, Result, Ruleset, Site, Tameness, abridged,
 };
 use grundy_input::{GraphFile, Names, did_you_mean, quoted};
+use grundy_partizan::AnyGame;
 
 use crate::{Entry, Parameter, Setup};
 
@@ -21,8 +22,8 @@ pub const GRAPH: Entry = Entry {
     build: |setup| on(setup.graph(setup.open_graph()?)?, setup),
 };
 
-pub fn on(graph: GraphFile, setup: &Setup) -> Result<Box<dyn Ruleset>> {
-    Ok(Box::new(Graph::new(graph, setup)?))
+pub fn on(graph: GraphFile, setup: &Setup) -> Result<AnyGame> {
+    Ok(AnyGame::impartial(Graph::new(graph, setup)?))
 }
 
 const UNSEEN: u32 = u32::MAX;

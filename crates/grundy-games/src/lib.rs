@@ -28,6 +28,7 @@ mod wythoff;
 use grundy_core::{Budget, Result, Ruleset};
 use grundy_heaps::Code;
 use grundy_input::{GraphFile, Notes};
+use grundy_partizan::AnyGame;
 
 pub use entry::{Entry, Parameter, Setup};
 
@@ -70,7 +71,7 @@ pub fn ruleset(name: &str, budget: &Budget) -> Option<Box<dyn Ruleset>> {
 }
 
 /// Makes a game on a graph that has been read already.
-pub type OnGraph = fn(GraphFile, &Setup) -> Result<Box<dyn Ruleset>>;
+pub type OnGraph = fn(GraphFile, &Setup) -> Result<AnyGame>;
 
 /// The way to make an entry's game with no file, if it is played on a graph.
 pub fn on_graph(entry: &Entry) -> Option<OnGraph> {

@@ -9,6 +9,7 @@ use grundy_core::{
     ArgType, Basis, Budget, Component, Convention, Flow, Form, Known, Move, Moves, Nat, Nature,
     Result, Ruleset, SearchSize, Site, Tameness, abridged,
 };
+use grundy_partizan::AnyGame;
 use itertools::{Itertools, iproduct};
 
 use crate::{Entry, Parameter, list};
@@ -23,7 +24,9 @@ pub const MOORE: Entry = Entry {
     theory: "The mover loses when every binary place has a multiple of K + 1 ones (Moore). Under \
              misère play, heaps of at most 1 lose when their number is 1 more than such a multiple.",
     example: "moore:2 3 5 6 9",
-    build: |setup| Ok(Box::new(Moore(setup.number("K", 1)?.try_into().unwrap_or(usize::MAX)))),
+    build: |setup| {
+        Ok(AnyGame::impartial(Moore(setup.number("K", 1)?.try_into().unwrap_or(usize::MAX))))
+    },
 };
 
 struct Moore(usize);

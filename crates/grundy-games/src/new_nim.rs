@@ -8,6 +8,7 @@ use grundy_core::{
     Arg, ArgType, Basis, Budget, Component, Convention, Flow, Form, Known, Move, Moves, Nat,
     Result, Ruleset, SearchSize, Site,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::nim::BOUTON;
@@ -27,7 +28,7 @@ pub const NEW_NIM: Entry = Entry {
     theory: "The first player wins by keeping heaps of which no subset xors to 0. Keeping the \
              largest first discards the fewest stones, and that move is given first.",
     example: "new-nim 5 5 6 6 5 5",
-    build: |_| Ok(Box::new(NewNim)),
+    build: |_| Ok(AnyGame::impartial(NewNim)),
 };
 
 struct NewNim;

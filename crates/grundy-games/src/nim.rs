@@ -2,6 +2,7 @@ use grundy_core::{
     Basis, Budget, Component, Convention, Flow, Known, Moves, Nat, Nature, Periodicity, Result,
     Ruleset, SearchSize, Suspense, Tameness,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, heap};
@@ -15,7 +16,7 @@ pub const NIM: Entry = Entry {
     rules: "Take any number of tokens from one heap.",
     theory: "A heap of n has value n, so the mover loses exactly when the sizes xor to 0 (Bouton).",
     example: "nim 3 4 5",
-    build: |_| Ok(Box::new(Nim(Convention::Normal))),
+    build: |_| Ok(AnyGame::impartial(Nim(Convention::Normal))),
 };
 
 pub const ANTI_NIM: Entry = Entry {
@@ -24,7 +25,7 @@ pub const ANTI_NIM: Entry = Entry {
     theory: "As Nim while some heap exceeds 1. After that the mover loses when an odd number of \
              tokens is left (Bouton).",
     example: "anti-nim 3 5 1",
-    build: |_| Ok(Box::new(Nim(Convention::Misere))),
+    build: |_| Ok(AnyGame::impartial(Nim(Convention::Misere))),
     ..NIM
 };
 

@@ -5,6 +5,7 @@ use grundy_core::{
     Basis, Breaking, Budget, Component, Flow, Known, Moves, Nat, Nature, Periodicity, Result,
     Ruleset, SearchSize, Suspense, Tameness, abridged, walk_to,
 };
+use grundy_partizan::AnyGame;
 
 use crate::{Entry, Parameter, heap};
 
@@ -15,7 +16,9 @@ pub const BASH: Entry = Entry {
     rules: "Take 1 to M tokens from one heap.",
     theory: "A heap of n has value n mod (M + 1).",
     example: "bash:3 10^18+2",
-    build: |setup| Ok(Box::new(TakeSpan { least: Nat::ONE, most: setup.number("M", 1)? })),
+    build: |setup| {
+        Ok(AnyGame::impartial(TakeSpan { least: Nat::ONE, most: setup.number("M", 1)? }))
+    },
 };
 
 pub struct TakeSpan {

@@ -5,6 +5,7 @@ use grundy_core::{
     ArgType, Basis, Budget, Component, Flow, Form, Known, Label, Move, Moves, Nat, Nature, Result,
     Ruleset, SearchSize, Site, Tameness, abridged, walk_to,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, heap, list};
@@ -21,7 +22,7 @@ pub const STAIRCASE: Entry = Entry {
             whose stones leave the game.",
     theory: "The value is the xor of the odd steps.",
     example: "staircase 0 2 1",
-    build: |_| Ok(Box::new(Staircase)),
+    build: |_| Ok(AnyGame::impartial(Staircase)),
 };
 
 struct Staircase;

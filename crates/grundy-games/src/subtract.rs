@@ -9,6 +9,7 @@ use grundy_core::{
 };
 use grundy_heaps::{Amounts, HeapRules, Sequence};
 use grundy_input::parse_set;
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::all_but::AllButSpan;
@@ -36,7 +37,7 @@ pub const ALL_BUT: Entry = Entry {
     ..SUBTRACT
 };
 
-fn build(setup: &Setup, all_but: bool) -> Result<Box<dyn Ruleset>> {
+fn build(setup: &Setup, all_but: bool) -> Result<AnyGame> {
     let mut spans = parse_set(setup.argument).map_err(|error| error.at("S"))?;
     if spans.iter().any(|span| span.start().is_zero()) {
         return Err(Error::input("S cannot hold 0, as taking nothing is no move"));
@@ -44,8 +45,8 @@ fn build(setup: &Setup, all_but: bool) -> Result<Box<dyn Ruleset>> {
     if let [span] = &spans[..] {
         let (least, most) = span.clone().into_inner();
         return Ok(match all_but {
-            true => Box::new(AllButSpan { least, most }),
-            false => Box::new(TakeSpan { least, most }),
+            true => AnyGame::impartial(AllButSpan { least, most }),
+            false => AnyGame::impartial(TakeSpan { least, most }),
         });
     }
     spans.sort_by(|a, b| a.start().cmp(b.start()));
@@ -54,7 +55,7 @@ fn build(setup: &Setup, all_but: bool) -> Result<Box<dyn Ruleset>> {
     let set = Amounts::of(spans.iter().map(|span| clip(span.start())..=clip(span.end())));
     let amounts = if all_but { set.complement() } else { set };
     let sequence = Sequence::new(HeapRules::Subtraction(amounts));
-    Ok(Box::new(Subtraction { spans, all_but, sequence }))
+    Ok(AnyGame::impartial(Subtraction { spans, all_but, sequence }))
 }
 
 struct Subtraction {

@@ -12,6 +12,7 @@ use grundy_core::{
     ArgType, Basis, Budget, Component, Error, Flow, Form, Known, Move, Moves, Nat, Nature, Result,
     Ruleset, SearchSize, Site, Tameness, abridged, walk_to,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, heap, list};
@@ -24,7 +25,7 @@ pub const WELTER: Entry = Entry {
     theory: "The value is the xor of the squares, and of x ^ (x - 1) for each pair of coins, where \
              x is the pair's xor (Welter).",
     example: "welter 1 3 4 8",
-    build: |_| Ok(Box::new(Welter)),
+    build: |_| Ok(AnyGame::impartial(Welter)),
 };
 
 struct Welter;

@@ -11,6 +11,7 @@ use grundy_core::{
     Arg, ArgType, Basis, Budget, Component, Convention, Error, Flow, Form, Known, Label, Move,
     Moves, Nat, Nimber, Result, Ruleset, SearchSize, Site, walk_to,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, Parameter, list};
@@ -34,7 +35,7 @@ pub const COINS: Entry = Entry {
         let names = setup.argument.to_lowercase();
         let rules = names.split(['*', '×']).map(|name| Rule::named(name.trim()));
         match rules.collect::<Result<Vec<_>>>()? {
-            rules if rules.len() <= AXES.len() => Ok(Box::new(Coins(rules))),
+            rules if rules.len() <= AXES.len() => Ok(AnyGame::impartial(Coins(rules))),
             _ => Err(Error::input(format!("a product has at most {} rules", AXES.len()))),
         }
     },

@@ -7,6 +7,7 @@ use grundy_core::{
     Arg, Basis, Budget, Component, Convention, Flow, Form, Known, Move, Moves, Nat, Nature, Result,
     Ruleset, SearchSize, Site, Tameness, abridged,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, Parameter, heap};
@@ -50,8 +51,8 @@ fn state(piece: &Component) -> (&Nat, Nat) {
 }
 
 impl Dynamic {
-    fn boxed(factor: Nat) -> Box<dyn Ruleset> {
-        Box::new(Self { table: LimitTable::new(&factor), factor })
+    fn boxed(factor: Nat) -> AnyGame {
+        AnyGame::impartial(Self { table: LimitTable::new(&factor), factor })
     }
 
     fn take(&self, moves: &mut Moves, size: &Nat, amount: &Nat) -> Flow {

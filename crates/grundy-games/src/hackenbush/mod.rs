@@ -8,6 +8,7 @@ use grundy_core::{
     NodeNames, Notation, Result, Ruleset, SearchSize, Site, Tameness, abridged, walk_to,
 };
 use grundy_input::{GraphFile, Names, Note, quoted};
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::graph::{find_nodes, node_label};
@@ -29,8 +30,8 @@ pub const HACKENBUSH: Entry = Entry {
     build: |setup| on(setup.graph(setup.open_graph()?)?, setup),
 };
 
-pub fn on(graph: GraphFile, setup: &Setup) -> Result<Box<dyn Ruleset>> {
-    Ok(Box::new(Hackenbush::new(graph, setup)?))
+pub fn on(graph: GraphFile, setup: &Setup) -> Result<AnyGame> {
+    Ok(AnyGame::impartial(Hackenbush::new(graph, setup)?))
 }
 
 struct Hackenbush {

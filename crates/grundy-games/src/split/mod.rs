@@ -11,6 +11,7 @@ use grundy_core::{
     SearchSize, Suspense, Tameness,
 };
 use grundy_heaps::Parts;
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::{Entry, Parameter, heap};
@@ -56,12 +57,12 @@ enum ValueSource {
 }
 
 impl Split {
-    fn boxed(parts: Parts) -> Box<dyn Ruleset> {
+    fn boxed(parts: Parts) -> AnyGame {
         let values = match parts {
             Parts::Exactly(parts @ (2 | 3)) => ValueSource::Formula(Lasker { parts }),
             _ => ValueSource::Table(SplitTable::new(parts)),
         };
-        Box::new(Self { parts, values })
+        AnyGame::impartial(Self { parts, values })
     }
 }
 

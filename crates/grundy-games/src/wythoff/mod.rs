@@ -9,6 +9,7 @@ use grundy_core::{
     Basis, Budget, ClosedForm, ClosedForms, Component, Convention, Flow, Form, Known, Label, Move,
     Moves, Nat, Nature, Result, Ruleset, SearchSize, Site, Suspense, Tameness,
 };
+use grundy_partizan::AnyGame;
 
 use crate::{Entry, Parameter, heap};
 use pairs::{Pairs, Root};
@@ -24,7 +25,11 @@ pub const WYTHOFF: Entry = Entry {
     example: "wythoff 10^100 2*10^100",
     build: |setup| {
         let slack = setup.number("A", 1)?;
-        Ok(Box::new(Wythoff { table: PairTable::new(&slack), slack, root: RefCell::default() }))
+        Ok(AnyGame::impartial(Wythoff {
+            table: PairTable::new(&slack),
+            slack,
+            root: RefCell::default(),
+        }))
     },
 };
 

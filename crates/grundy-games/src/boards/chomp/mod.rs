@@ -8,6 +8,7 @@ use grundy_core::{
     ArgType, Basis, Budget, Component, Error, Flow, Form, Known, Move, Moves, Nat, Nature,
     Notation, Result, Ruleset, SearchSize, Site,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use super::{draw, is_size, read_size};
@@ -26,7 +27,7 @@ pub const CHOMP: Entry = Entry {
     theory: "The first player wins every rectangle but 1x1, by strategy stealing (Gale). Values and \
              bites come from a table of all smaller bars.",
     example: "chomp 4x5",
-    build: |_| Ok(Box::new(Chomp::default())),
+    build: |_| Ok(AnyGame::impartial(Chomp::default())),
 };
 
 #[derive(Default)]

@@ -11,6 +11,7 @@ use grundy_core::{
     ArgType, Basis, Budget, Component, Error, Flow, Form, Hint, Known, Label, Move, Moves, Nat,
     Nature, Notation, Result, Ruleset, SearchSize, Site,
 };
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use super::grid::Numbering;
@@ -35,7 +36,7 @@ pub const CRAM: Entry = Entry {
     build: |setup| {
         let read = || Board::read(setup.open()?, setup.budget);
         let drawn = (!setup.argument.is_empty()).then(read).transpose()?;
-        Ok(Box::new(Cram { drawn, searchers: RefCell::default() }))
+        Ok(AnyGame::impartial(Cram { drawn, searchers: RefCell::default() }))
     },
 };
 

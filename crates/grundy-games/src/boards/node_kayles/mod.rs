@@ -11,6 +11,7 @@ use grundy_core::{
     Ruleset, Site,
 };
 use grundy_input::GraphFile;
+use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use super::grid::Numbering;
@@ -32,12 +33,12 @@ pub const NODE_KAYLES: Entry = Entry {
     build: |setup| Ok(of(GraphFamily::read(setup)?)),
 };
 
-pub fn on(graph: GraphFile, _: &Setup) -> Result<Box<dyn Ruleset>> {
+pub fn on(graph: GraphFile, _: &Setup) -> Result<AnyGame> {
     Ok(of(graph.into()))
 }
 
-fn of(family: GraphFamily) -> Box<dyn Ruleset> {
-    Box::new(NodeKayles { family, latest: RefCell::default() })
+fn of(family: GraphFamily) -> AnyGame {
+    AnyGame::impartial(NodeKayles { family, latest: RefCell::default() })
 }
 
 struct NodeKayles {
