@@ -10,7 +10,7 @@ mod scanner;
 mod suggest;
 mod text;
 
-pub use graph::{GraphFile, GraphFormat, Names};
+pub use graph::{Colour, GraphFile, GraphFormat, Names};
 pub use notes::{Note, Notes};
 pub use number::{check_size, parse_number, parse_set, parse_span, power};
 pub use scanner::{Scanner, Token, quoted};

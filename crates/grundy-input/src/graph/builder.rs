@@ -2,6 +2,7 @@ use std::fmt::Display;
 
 use grundy_core::{Budget, Error, Hint, MAX_ITEMS, Result};
 
+use super::colour::Palette;
 use super::format::GraphFormat;
 use super::names::Names;
 use crate::{Note, Notes};
@@ -11,6 +12,10 @@ pub(super) struct Builder<'a> {
     pub names: Names,
     pub arcs: Vec<[u32; 2]>,
     pub edges: Vec<[u32; 2]>,
+    /// The links' colours, if they are asked for.
+    pub palette: Option<Palette>,
+    /// Whether colours are optional attributes in this format, and not a column.
+    pub may_omit_colours: bool,
     pub file: &'a str,
     pub line: usize,
     /// Whether the user named the format, which settles what would be doubtful.
@@ -60,6 +65,14 @@ impl Builder<'_> {
     }
 
     pub fn link(&mut self, pair: [u32; 2], directed: bool) -> Result<()> {
+        self.coloured_link(pair, directed, "")
+    }
+
+    /// Adds a link with the word for its colour, which is empty if it has none.
+    pub fn coloured_link(&mut self, pair: [u32; 2], directed: bool, colour: &str) -> Result<()> {
+        if let Some(palette) = &mut self.palette {
+            palette.add(colour, directed, self.line, self.budget)?;
+        }
         let Self { arcs, edges, .. } = self;
         let count = arcs.len() + edges.len();
         if count == MAX_ITEMS {

@@ -75,7 +75,7 @@ fn by_shape(text: &str, builder: &mut Builder) -> Result<GraphFormat> {
 }
 
 /// Notes the edge lists that start like something which is not read.
-fn note_other_reading(mut rows: Rows, builder: &mut Builder) {
+pub(super) fn note_other_reading(mut rows: Rows, builder: &mut Builder) {
     let (mut start, mut title) = (Vec::new(), rows.clone());
     if !title.next_is_numeric() && title.cells.len() == 1 {
         let mut next = title.later();

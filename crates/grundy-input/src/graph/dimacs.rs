@@ -40,7 +40,8 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
             let end = words.next().and_then(|word| word.parse().ok());
             node_index(end.ok_or_else(|| expected("e u v", line))?, 1, nodes)
         };
-        builder.link([end()?, end()?], directed)?;
+        let pair = [end()?, end()?];
+        builder.coloured_link(pair, directed, words.next().unwrap_or_default())?;
     }
     let Some((line, _, links)) = declared else { return Ok(()) };
     // Published files disagree on whether an edge counts, or is listed, once or twice.

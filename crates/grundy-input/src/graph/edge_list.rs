@@ -143,6 +143,7 @@ fn is_delimited(mut rows: Rows) -> bool {
 }
 
 fn read_columns(rows: &Rows, columns: Columns, builder: &mut Builder) -> Result<()> {
+    let colour = rows.colour_word();
     let words = columns.is_spaced.then(|| rows.unjoined()).transpose()?;
     let words = words.as_ref().filter(|words| columns.fit_words(words));
     let rows = words.unwrap_or(rows);
@@ -155,7 +156,7 @@ fn read_columns(rows: &Rows, columns: Columns, builder: &mut Builder) -> Result<
         (Some(from), _) if from.text.is_empty() => Err(no_source(rows)),
         (Some(from), Some(to)) if !to.text.is_empty() => {
             let pair = [builder.node(&from.text)?, builder.node(&to.text)?];
-            builder.link(pair, true)
+            builder.coloured_link(pair, true, colour)
         }
         (Some(lone), _) => builder.node(&lone.text).map(drop),
         _ => Err(no_source(rows)),
@@ -184,7 +185,7 @@ fn read_row(rows: &Rows, builder: &mut Builder) -> Result<()> {
     for cell in cells() {
         let node = builder.node(&cell.text)?;
         if let Some(from) = previous.replace(node) {
-            builder.link([from, node], cell.gap != Gap::Dashes)?;
+            builder.coloured_link([from, node], cell.gap != Gap::Dashes, rows.colour_word())?;
         }
     }
     Ok(())

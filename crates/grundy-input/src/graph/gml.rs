@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use grundy_core::{Error, NodeNames, Result, abridged};
 
 use super::builder::Builder;
+use super::colour;
 use super::names::Names;
 use super::rows::SAMPLE;
 
@@ -18,8 +19,9 @@ pub(super) fn is_gml(text: &str) -> bool {
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let (mut lexer, budget) = (Lexer { rest: text, line: 1 }, builder.budget);
     let graph = parse(&mut lexer, builder).inspect_err(|_| builder.line = lexer.line)?;
+    builder.may_omit_colours = true;
     let (mut ids, mut labels) = (Names::new(text.len()), Names::new(text.len()));
-    for (index, &Item { line, values: [id, label] }) in graph.nodes.iter().enumerate() {
+    for (index, &Item { line, values: [id, label], .. }) in graph.nodes.iter().enumerate() {
         builder.line = line;
         let id = id.ok_or_else(|| Error::input("a node has no `id`"))?;
         if ids.intern(id, budget)? as usize != index {
@@ -29,14 +31,18 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
             labels.intern(&unescaped(label), budget)?;
         }
     }
-    for &Item { line, values: [source, target] } in &graph.edges {
+    for &Item { line, values: [source, target], colour } in &graph.edges {
         builder.line = line;
         let node = |id: Option<&str>| {
             let id = id.ok_or_else(|| Error::input("an edge needs a `source` and a `target`"))?;
             let unknown = || Error::input(format!("no node has the id `{}`", abridged(id)));
             ids.find(id).map(|node| node as u32).ok_or_else(unknown)
         };
-        builder.link([node(source)?, node(target)?], graph.is_directed)?;
+        builder.coloured_link(
+            [node(source)?, node(target)?],
+            graph.is_directed,
+            &unescaped(colour),
+        )?;
     }
     if (1..ids.count()).contains(&labels.count()) {
         builder.line = graph.nodes[0].line;
@@ -57,6 +63,7 @@ struct Graph<'a> {
 struct Item<'a> {
     line: usize,
     values: [Option<&'a str>; 2],
+    colour: &'a str,
 }
 
 fn parse<'a>(lexer: &mut Lexer<'a>, builder: &Builder) -> Result<Graph<'a>> {
@@ -86,7 +93,7 @@ fn parse<'a>(lexer: &mut Lexer<'a>, builder: &Builder) -> Result<Graph<'a>> {
             ([_], None, Some(graph)) if is(key, "node") || is(key, "edge") => {
                 let items = if is(key, "node") { &mut graph.nodes } else { &mut graph.edges };
                 builder.budget.grow(items, 1)?;
-                items.push(Item { line: lexer.line, values: [None; 2] });
+                items.push(Item { line: lexer.line, values: [None; 2], colour: "" });
             }
             ([_, list], Some(value), Some(graph)) => graph.set(list, key, value),
             _ => {}
@@ -103,12 +110,14 @@ impl<'a> Graph<'a> {
             _ if is(list, "edge") => (self.edges.last_mut(), ["source", "target"]),
             _ => return,
         };
-        let Some(Item { values, .. }) = item else { return };
+        let Some(Item { values, colour, .. }) = item else { return };
         if let Some(at) = keys.iter().position(|known| is(key, known)) {
             values[at] = Some(value);
         } else if is(list, "node") && is(key, "name") {
             // igraph writes `name` for `label`.
             values[1].get_or_insert(value);
+        } else if colour::is_title(key) {
+            *colour = value;
         }
     }
 }

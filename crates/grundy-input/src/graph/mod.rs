@@ -2,6 +2,8 @@
 
 mod adjacency;
 mod builder;
+mod colour;
+mod coloured_list;
 mod columns;
 mod counted;
 mod detect;
@@ -29,6 +31,8 @@ use grundy_core::{Budget, Error, Hint, NodeNames, Result};
 
 use crate::{Note, Notes, TextReader, plain};
 use builder::Builder;
+pub use colour::Colour;
+use colour::Palette;
 pub use format::GraphFormat;
 pub use names::Names;
 
@@ -44,6 +48,9 @@ pub struct GraphFile {
     pub arcs: Vec<[u32; 2]>,
     /// The pairs that the file marks as having no direction.
     pub edges: Vec<[u32; 2]>,
+    /// A colour for each of `arcs` and then each of `edges`. It is empty unless
+    /// [`read_coloured`](Self::read_coloured) found a blue or red one.
+    pub colours: Vec<Colour>,
 }
 
 impl GraphFile {
@@ -51,7 +58,7 @@ impl GraphFile {
     pub fn numbered(first: usize, count: usize, budget: &Budget) -> Result<Self> {
         let mut names = Names::new(0);
         names.add_numbers(first, count, budget)?;
-        Ok(Self { names, arcs: Vec::new(), edges: Vec::new() })
+        Ok(Self { names, arcs: Vec::new(), edges: Vec::new(), colours: Vec::new() })
     }
 
     /// Opens a graph file in the encoding given, or else in the one that a DOT file declares.
@@ -90,7 +97,29 @@ impl GraphFile {
 
     /// Reads a graph in `format`. Without one, a text that suits two formats is an error.
     pub fn read_as(
+        reader: TextReader,
+        format: Option<GraphFormat>,
+        header: Option<bool>,
+        notes: &Notes,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Self::read_with(reader, None, format, header, notes, budget)
+    }
+
+    /// Reads a graph as [`read_as`](Self::read_as) does, and the colours of its links.
+    pub fn read_coloured(
+        reader: TextReader,
+        format: Option<GraphFormat>,
+        header: Option<bool>,
+        notes: &Notes,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Self::read_with(reader, Some(Palette::default()), format, header, notes, budget)
+    }
+
+    fn read_with(
         mut reader: TextReader,
+        palette: Option<Palette>,
         format: Option<GraphFormat>,
         header: Option<bool>,
         notes: &Notes,
@@ -108,6 +137,8 @@ impl GraphFile {
             names: Names::new(text.len()),
             arcs: vec![],
             edges: vec![],
+            palette,
+            may_omit_colours: false,
             file,
             line: 1,
             is_named: format.is_some(),
@@ -126,7 +157,9 @@ impl GraphFile {
                 "{file}: `{name}` and `{twin}` are read as different nodes"
             )));
         }
-        Ok(Self { names: builder.names, arcs: builder.arcs, edges: builder.edges })
+        let Builder { names, arcs, edges, palette, may_omit_colours, .. } = builder;
+        let colours = palette.unwrap_or_default().finish(may_omit_colours, file, notes)?;
+        Ok(Self { names, arcs, edges, colours })
     }
 }
 
@@ -138,6 +171,9 @@ fn read_text(mut text: String, named: Option<GraphFormat>, builder: &mut Builder
         text = made_plain(&text, builder.budget)?;
     }
     let text = &*text;
+    if coloured_list::read(text, format, builder)? {
+        return Ok(());
+    }
     match format.map_or_else(|| detect::by_rows(text, builder), Ok)? {
         Edges => edge_list::read(text, builder),
         Pairs => pairs::read(text, builder),

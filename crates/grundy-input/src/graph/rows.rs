@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use grundy_core::{Budget, Error, Result, abridged};
 
+use super::colour;
 use crate::number::refuse_error_cell;
 
 /// How many rows are looked at to tell a file's shape.
@@ -74,6 +75,9 @@ pub(super) struct Rows<'a> {
     pub cells: Vec<Field<'a>>,
     /// Whether the row ends with NetworkX's `{...}`.
     pub has_attributes: bool,
+    /// What stood in the column of colours, if one is set apart.
+    pub colour: Option<Cow<'a, str>>,
+    colour_column: Option<usize>,
     /// The first line on which a comment, such as `#1`, may be meant as a name.
     pub doubtful_line: Option<usize>,
     /// What ends a row.
@@ -97,6 +101,8 @@ impl<'a> Rows<'a> {
             line,
             cells: Vec::new(),
             has_attributes: false,
+            colour: None,
+            colour_column: None,
             doubtful_line: None,
             separator: b'\n',
             joins_words: true,
@@ -120,9 +126,14 @@ impl<'a> Rows<'a> {
         Self { drops_data: true, ..self }
     }
 
+    /// Rows whose cell in `column` is set apart as their colour.
+    pub fn with_colours(self, column: usize) -> Self {
+        Self { colour_column: Some(column), ..self }
+    }
+
     /// A cursor over the rows after the current one.
     pub fn later(&self) -> Self {
-        Self { cells: Vec::new(), ..*self }
+        Self { cells: Vec::new(), colour: None, ..*self }
     }
 
     /// The current row with a cell for each word.
@@ -140,6 +151,7 @@ impl<'a> Rows<'a> {
     /// Moves to the next row; `false` at the end.
     pub fn advance(&mut self) -> Result<bool> {
         self.cells.clear();
+        self.colour = None;
         if self.take_plain_pair() {
             return self.budget.spend(32).map(|()| true);
         }
@@ -155,8 +167,14 @@ impl<'a> Rows<'a> {
             }
             self.split(line)?;
             self.budget.spend(16 + line.len() - self.rest_of_line.len())?;
+            if self.colour_column == Some(2) {
+                self.colour = self.take_last_word();
+            }
             if self.joins_words && self.has_gap(|gap| gap != Gap::Space) {
                 self.join_words(line);
+            }
+            if let (Some(column), None) = (self.colour_column, &self.colour) {
+                self.colour = self.take_colour(column);
             }
             if self.drops_data && !self.is_linked() {
                 self.cells.truncate(2);
@@ -168,6 +186,11 @@ impl<'a> Rows<'a> {
     /// Moves to the next row, and returns whether there is one that holds only numbers.
     pub fn next_is_numeric(&mut self) -> bool {
         self.advance().unwrap_or(false) && self.is_numeric() && !self.is_linked()
+    }
+
+    /// The word for the row's colour; empty if it has none.
+    pub fn colour_word(&self) -> &str {
+        self.colour.as_deref().unwrap_or_default()
     }
 
     /// The row's number, if it holds nothing else.
@@ -291,6 +314,30 @@ impl<'a> Rows<'a> {
             return Err(Error::input("an arrow needs a node on each side"));
         }
         Ok(())
+    }
+
+    /// Takes the word after an edge, before it is joined to a name, as in `a -- b blue`.
+    fn take_last_word(&mut self) -> Option<Cow<'a, str>> {
+        let is_link = |cell: &Field| matches!(cell.gap, Gap::Arrow | Gap::Dashes);
+        let [_, .., end, last] = &self.cells[..] else { return None };
+        let follows_edge = match self.is_linked() {
+            true => is_link(end) || last.gap == Gap::Delimiter,
+            false => self.cells.len() == 3,
+        };
+        let is_taken = follows_edge && !is_link(last) && !self.has_attributes;
+        self.cells.pop_if(|_| is_taken).map(|cell| cell.text)
+    }
+
+    /// Takes the cell in `column`, or else the colour in NetworkX's `{'color': 'blue'}`.
+    fn take_colour(&mut self, column: usize) -> Option<Cow<'a, str>> {
+        let at = self.cells.iter().position(|cell| cell.column == column);
+        if let Some(at) = at.filter(|_| self.cells.len() > 1 && !self.is_linked()) {
+            return Some(self.cells.remove(at).text);
+        }
+        let (_, data) = self.current.split_once('{').filter(|_| self.has_attributes)?;
+        let parts: Vec<_> = data.split(['\'', '"']).collect();
+        let entry = parts.windows(3).find(|it| colour::is_title(it[0]) && it[1].trim() == ":")?;
+        Some(entry[2].into())
     }
 
     fn note_hash(&mut self, line: &str, at: usize) {

@@ -19,8 +19,11 @@ pub(super) fn is_snap(text: &str, builder: &Builder) -> bool {
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
-    let rows = Rows::new(text, builder.budget).without_data();
-    edge_list::read_under(Header::default(), rows, builder)?;
+    read_rows(text, Rows::new(text, builder.budget), builder)
+}
+
+pub(super) fn read_rows(text: &str, rows: Rows, builder: &mut Builder) -> Result<()> {
+    edge_list::read_under(Header::default(), rows.without_data(), builder)?;
     let comments = comments(text);
     if comments.windows(2).any(|words| words[0] == "undirected" && words[1].starts_with("graph")) {
         builder.arcs.append(&mut builder.edges);

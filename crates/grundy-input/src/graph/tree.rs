@@ -32,6 +32,19 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     edges.into_iter().try_for_each(|edge| builder.link(edge, true))
 }
 
+pub(super) fn read_coloured(text: &str, builder: &mut Builder) -> Result<()> {
+    let mut rows = Rows::new(before_zero(text).unwrap_or(text), builder.budget).with_colours(2);
+    let mut ahead = rows.clone();
+    let Tree { first, edges } = parse(&mut ahead).inspect_err(|_| builder.line = ahead.line)?;
+    builder.numbered_nodes(first, edges.len() + 1)?;
+    rows.advance()?;
+    edges.into_iter().try_for_each(|edge| {
+        rows.advance()?;
+        builder.line = rows.line;
+        builder.coloured_link(edge, true, rows.colour_word())
+    })
+}
+
 fn parse(rows: &mut Rows) -> Result<Tree> {
     rows.advance()?;
     let nodes = rows.count().filter(|&nodes| nodes > 0);

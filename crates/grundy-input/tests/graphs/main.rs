@@ -1,5 +1,6 @@
 //! Graph files in each format, clean, untidy and broken.
 
+mod colours;
 mod dot;
 mod doubts;
 mod edge_lists;

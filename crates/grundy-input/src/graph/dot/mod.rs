@@ -1,4 +1,4 @@
-//! Graphviz's DOT. Ports, and attributes other than `key`, only affect the drawing.
+//! Graphviz's DOT. Ports, and attributes other than `key` and `color`, only affect the drawing.
 //!
 //! ```text
 //! graph     = "strict"? ("graph" | "digraph") id? block
@@ -22,6 +22,7 @@ pub(super) fn is_dot(text: &str) -> bool {
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let mut lexer = Lexer::new(text, builder.is_named);
+    builder.may_omit_colours = true;
     let result = parser::parse(&mut lexer, builder);
     builder.line = lexer.line;
     result

@@ -1,10 +1,13 @@
 //! DOT's statements. Open blocks are kept on a stack, so they may nest to any depth.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use grundy_core::{Error, Hint, NodeNames, Result, abridged};
 
 use super::super::builder::Builder;
+use super::super::colour::{self, Colour};
 use super::lexer::{Lexeme, Lexer, other_reading, unexpected};
 use super::subgraphs::{ROOT, Subgraphs};
 
@@ -21,6 +24,16 @@ struct Block {
     ends: Vec<Ends>,
     /// Whether each link between those is directed.
     links: Vec<bool>,
+    /// The line on which the statement starts.
+    line: usize,
+    /// The colour of links that have none of their own.
+    colour: Option<Rc<str>>,
+}
+
+#[derive(Default)]
+struct Attributes {
+    key: Option<String>,
+    colour: Option<Rc<str>>,
 }
 
 struct Parser<'a, 'b, 'c> {
@@ -29,7 +42,7 @@ struct Parser<'a, 'b, 'c> {
     subgraphs: Subgraphs,
     is_strict: bool,
     /// The links that may not be repeated: all of a strict graph, and those with a key.
-    unique: HashSet<([u32; 2], String)>,
+    unique: HashMap<([u32; 2], String), Option<Colour>>,
     /// The nodes whose names have a line break.
     broken: HashSet<u32>,
 }
@@ -50,13 +63,24 @@ impl<'a> Parser<'a, '_, '_> {
         loop {
             self.builder.budget.spend(64)?;
             let is_start = block.ends.is_empty();
-            let ends = match self.lexer.next()? {
+            let next = self.lexer.next()?;
+            if is_start {
+                block.line = self.lexer.line;
+            }
+            let ends = match next {
                 Lexeme::Mark('}') if is_start => {
                     let Some(parent) = outer.pop() else { return Ok(()) };
                     Ends::Subgraph(std::mem::replace(&mut block, parent).subgraph)
                 }
                 Lexeme::Mark(';' | ',') if is_start => continue,
-                Lexeme::Keyword("graph" | "node" | "edge") if is_start => {
+                Lexeme::Keyword("edge") if is_start => {
+                    if let Some(colour) = self.attributes()?.colour {
+                        *self.subgraphs.colour(block.subgraph) = Some(colour.clone());
+                        block.colour = Some(colour);
+                    }
+                    continue;
+                }
+                Lexeme::Keyword("graph" | "node") if is_start => {
                     self.attributes()?;
                     continue;
                 }
@@ -71,9 +95,10 @@ impl<'a> Parser<'a, '_, '_> {
                     let subgraph =
                         self.subgraphs.open(block.subgraph, name, self.builder.budget)?;
                     self.builder.budget.grow(&mut outer, 1)?;
+                    let colour = self.subgraphs.colour(subgraph).clone().or(block.colour.clone());
                     outer.push(std::mem::replace(
                         &mut block,
-                        Block { subgraph, ..Block::default() },
+                        Block { subgraph, colour, ..Block::default() },
                     ));
                     continue;
                 }
@@ -89,7 +114,10 @@ impl<'a> Parser<'a, '_, '_> {
 
     /// Makes a statement's links. As in Graphviz, a subgraph counts with all that it has by now.
     fn finish(&mut self, block: &mut Block) -> Result<()> {
-        let (key, budget) = (self.attributes()?, self.builder.budget);
+        let (Attributes { key, colour: own }, budget) = (self.attributes()?, self.builder.budget);
+        let word = own.as_deref().or(block.colour.as_deref()).unwrap_or_default();
+        let colour = colour::parse(word);
+        self.builder.line = block.line;
         let key = if self.is_strict { Some(String::new()) } else { key };
         let mut tails = Vec::new();
         for (at, ends) in block.ends.drain(..).enumerate().filter(|_| !block.links.is_empty()) {
@@ -101,8 +129,19 @@ impl<'a> Parser<'a, '_, '_> {
                 let directed = block.links[at - 1];
                 let pair = if directed || a < b { [a, b] } else { [b, a] };
                 budget.spend(16)?;
-                if key.clone().is_none_or(|key| self.unique.insert((pair, key))) {
-                    self.builder.link([a, b], directed)?;
+                let earlier = key.clone().and_then(|key| match self.unique.entry((pair, key)) {
+                    Entry::Occupied(entry) => Some(*entry.get()),
+                    Entry::Vacant(entry) => {
+                        entry.insert(colour);
+                        None
+                    }
+                });
+                match (earlier, &mut self.builder.palette) {
+                    (None, _) => self.builder.coloured_link([a, b], directed, word)?,
+                    (Some(earlier), Some(palette)) if own.is_some() && earlier != colour => {
+                        palette.clash(word, block.line)
+                    }
+                    _ => {}
                 }
             }
             tails = heads;
@@ -160,9 +199,9 @@ impl<'a> Parser<'a, '_, '_> {
         )))
     }
 
-    /// Skips any lists of attributes, and returns their `key`.
-    fn attributes(&mut self) -> Result<Option<String>> {
-        let mut key = None;
+    /// Reads any lists of attributes.
+    fn attributes(&mut self) -> Result<Attributes> {
+        let mut found = Attributes::default();
         while self.lexer.eat('[')? {
             loop {
                 self.builder.budget.spend(32)?;
@@ -172,12 +211,21 @@ impl<'a> Parser<'a, '_, '_> {
                         return Err(unexpected(&bad, "`]`"));
                     }
                     name if name.name() == Some("key") && self.lexer.eat('=')? => {
-                        key = self.lexer.next()?.name().map(str::to_owned);
+                        found.key = self.lexer.next()?.name().map(str::to_owned);
+                    }
+                    name if self.builder.palette.is_some()
+                        && name.name().is_some_and(colour::is_title) =>
+                    {
+                        // Only a look ahead, so that a list such as `[color=]` still ends.
+                        let mut ahead = self.lexer.clone();
+                        if ahead.eat('=')? {
+                            found.colour = ahead.next()?.name().map(Rc::from);
+                        }
                     }
                     _ => {}
                 }
             }
         }
-        Ok(key)
+        Ok(found)
     }
 }

@@ -1,6 +1,7 @@
 //! The tree of a graph's subgraphs.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use grundy_core::{Budget, Result};
 
@@ -12,6 +13,8 @@ struct Subgraph {
     /// The nodes that it names itself, with repeats.
     nodes: Vec<u32>,
     children: Vec<usize>,
+    /// The colour of its own `edge [color=..]`, which holds again if it is reopened.
+    colour: Option<Rc<str>>,
 }
 
 pub(super) struct Subgraphs {
@@ -37,6 +40,10 @@ impl Subgraphs {
         Ok(index)
     }
 
+    pub fn colour(&mut self, subgraph: usize) -> &mut Option<Rc<str>> {
+        &mut self.all[subgraph].colour
+    }
+
     pub fn add(&mut self, subgraph: usize, node: u32) {
         if subgraph != ROOT {
             self.all[subgraph].nodes.push(node);
@@ -47,7 +54,7 @@ impl Subgraphs {
     pub fn members(&self, subgraph: usize, budget: &Budget) -> Result<Vec<u32>> {
         let (mut members, mut pending) = (Vec::new(), vec![subgraph]);
         while let Some(index) = pending.pop() {
-            let Subgraph { nodes, children } = &self.all[index];
+            let Subgraph { nodes, children, .. } = &self.all[index];
             budget.spend(8 + 16 * nodes.len())?;
             members.extend(nodes);
             pending.extend(children);

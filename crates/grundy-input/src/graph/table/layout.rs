@@ -1,6 +1,7 @@
 //! Finds a table's delimiter and header.
 
 use super::super::builder::Builder;
+use super::super::colour;
 use super::super::columns::named_ends;
 use super::super::rows::SAMPLE;
 use super::records::Records;
@@ -15,6 +16,8 @@ pub(super) struct Layout {
     /// The columns of an arc's two ends.
     pub ends: [usize; 2],
     pub header: Option<Header>,
+    /// The column of colours, if they are read.
+    pub colour: Option<usize>,
 }
 
 pub(super) struct Header {
@@ -41,16 +44,29 @@ pub(super) fn named(text: &str, builder: &Builder) -> Option<Layout> {
                 }
                 continue;
             };
+            if builder.palette.is_some()
+                && builder.header.is_none()
+                && is_coloured(&records, delimiter, builder)
+            {
+                return None;
+            }
             let kind = titles.iter().position(|title| title.eq_ignore_ascii_case("type"));
             let header = Some(Header { line: records.line, width, kind });
             // Under a row that could be an arc, `start,end` could be another.
             let is_sure = records.is_set_apart || titles[ends[0]].eq_ignore_ascii_case("from");
             let is_told = builder.header.is_some() || width > 2;
             let is_header = is_told || (is_sure || above.is_empty()) && !recurs(records, &titles);
-            return is_header.then_some(Layout { delimiter, ends, header });
+            return is_header.then_some(Layout { delimiter, ends, header, colour: None });
         }
         None
     })
+}
+
+/// Whether a row such as `head,tail,red` is an edge. Above other data, it is a header.
+fn is_coloured(row: &Records, delimiter: u8, builder: &Builder) -> bool {
+    let has_colour = |row: &Records| colour::parse(&row.cell(2)).is_some();
+    let mut next = Records::new(row.rest(), delimiter, builder.budget);
+    has_colour(row) && (!next.advance().unwrap_or(false) || has_colour(&next))
 }
 
 /// The layout of a table whose first two columns are the ends.
@@ -62,7 +78,7 @@ pub(super) fn unnamed(text: &str, builder: &Builder) -> Layout {
     };
     let delimiter = DELIMITERS.into_iter().rev().max_by_key(parted).unwrap_or(b',');
     let header = unknown_titles(Records::new(text, delimiter, builder.budget), builder.header);
-    Layout { delimiter, ends: [0, 1], header }
+    Layout { delimiter, ends: [0, 1], header, colour: None }
 }
 
 /// The first row of two cells, if the user calls it a header or it is words above numbers.

@@ -1,5 +1,6 @@
-//! CSV with commas, semicolons or tabs. Only the columns of an arc's ends are looked at.
+//! CSV with commas, semicolons or tabs. Only an arc's ends and colour are looked at.
 
+mod colours;
 mod hashes;
 mod layout;
 mod records;
@@ -45,8 +46,12 @@ pub(super) fn is_table(text: &str, builder: &Builder) -> bool {
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let named = layout::named(text, builder);
-    let is_guessed = named.is_none() && builder.header.is_none();
-    let layout = named.unwrap_or_else(|| layout::unnamed(text, builder));
+    let has_ends = named.is_some();
+    let mut layout = named.unwrap_or_else(|| layout::unnamed(text, builder));
+    if builder.palette.is_some() {
+        colours::find(text, &mut layout, has_ends, builder);
+    }
+    let is_guessed = !has_ends && builder.header.is_none();
     let records = || Records::new(text, layout.delimiter, builder.budget);
     let (mut rows, all) = (records(), records());
     let has_names =
@@ -95,7 +100,8 @@ fn read_row(row: &Records, layout: &Layout, has_names: bool, builder: &mut Build
     let kind = layout.header.as_ref().and_then(|header| header.kind);
     let is_edge = kind.is_some_and(|kind| row.cell(kind).eq_ignore_ascii_case("undirected"));
     let to = builder.node(&to)?;
-    builder.link([from, to], !is_edge)
+    let colour = layout.colour.map(|column| row.cell(column)).unwrap_or_default();
+    builder.coloured_link([from, to], !is_edge, &colour)
 }
 
 /// A whole row may start with `#` if its first column is not used.
