@@ -10,6 +10,7 @@ from boards import boards
 from formulas import formulas
 from harness import GRUNDY, Command, Run, alone, build, check, cpp, example, made, paired, run
 from heaps import heaps, long, subtraction, threads
+from partizan import partizan
 from outcomes import growth, lists, sieves
 
 
@@ -168,6 +169,7 @@ def main() -> None:
         threads,
         subtraction,
         boards,
+        partizan,
         rules,
         patterns,
         formulas,

@@ -23,5 +23,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let position = Component::new(0, game.forms()[0].args.iter().map(arg));
     if let Ok(None) = game.pieces(&position, &budget) {
         let _ = game.value(&position, &budget);
+        let _ = game.as_partizan().map(|game| game.value(&position, &budget));
     }
 });

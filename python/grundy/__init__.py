@@ -1,4 +1,4 @@
-"""Impartial games: the winner, the winning move, the table of values, its formula and a proof.
+"""Combinatorial games: the winner, the winning move, the table of values, its formula and a proof.
 
 >>> import grundy
 >>> grundy.solve("nim", 3, 4, 5).moves[0].text
@@ -47,13 +47,14 @@ from .results import (
 from .settings import Settings
 from .surveys import Finding, survey
 from .tables import Picture, Summary, Table, plot, summary, table
+from .values import Value
 
 __version__ = VERSION
 __all__ = [
     "Answer", "Batch", "BudgetError", "Change", "Check", "Count", "Counterexample", "CycleError",
     "Entry", "FileError", "Finding", "Game", "GrundyError", "InputError", "InputWarning", "Kernels",
     "MisereRow", "MisereTable", "Move", "NoPatternError", "Pattern", "Picture", "Position",
-    "Quotient", "Settings", "Summary", "Table", "Verified", "batch", "check", "count", "games",
-    "kernels", "misere", "pattern", "plot", "quotient", "solve", "summary", "survey", "table",
-    "verify",
+    "Quotient", "Settings", "Summary", "Table", "Value", "Verified", "batch", "check", "count",
+    "games", "kernels", "misere", "pattern", "plot", "quotient", "solve", "summary", "survey",
+    "table", "verify",
 ]  # fmt: skip

@@ -16,6 +16,8 @@ from .settings import Path
 Encoded = tuple[bool, list[Any]]
 """Whether a position is an object, and its arguments or its index."""
 
+Lister = Callable[..., Iterable[Any] | None]
+
 LIST = re.compile(r"(typing\.)?[tT]uple\[int, ?\.\.\.\]")
 
 
@@ -38,8 +40,8 @@ class Function:
     by its index. A list is an argument that is annotated `tuple[int, ...]`.
     """
 
-    def __init__(self, moves: Callable[..., Iterable[Any] | None]) -> None:
-        self.moves = moves
+    def __init__(self, moves: Lister, right: Lister | None) -> None:
+        self.sides, self.is_partizan = (moves, right or moves), right is not None
         parameters = [
             parameter
             for parameter in inspect.signature(moves).parameters.values()
@@ -73,11 +75,11 @@ class Function:
             self.objects.append(position)
         return True, [index]
 
-    def options(self, is_object: bool, values: list[Any]) -> list[list[Encoded]]:
+    def options(self, side: int, is_object: bool, values: list[Any]) -> list[list[Encoded]]:
         if is_object:
             position = self.objects[values[0][0]]
             values = position if len(self.arguments) > 1 else [position]
-        options = self.moves(*values)
+        options = self.sides[side](*values)
         if options is None:
             raise InputError("the function of moves returned None; return or yield the options")
         sums = (option if isinstance(option, list) else [option] for option in options)
@@ -147,15 +149,17 @@ class Game:
         return game
 
     @classmethod
-    def from_moves(cls, moves: Callable[..., Iterable[Any] | None]) -> Self:
+    def from_moves(cls, moves: Lister, right: Lister | None = None) -> Self:
         """A game whose options a function returns or yields; it can be a decorator.
 
         An option is a position, or a `list` of positions that are played side by side. With
         several arguments a position is a tuple of them. An argument that is annotated
         `tuple[int, ...]` is a list, for which `pattern` looks for a formula of any length.
+
+        With two functions the game is partizan: the first has Left's moves, and `right` Right's.
         """
         game = cls(getattr(moves, "__name__", "moves"))
-        game._function = Function(moves)
+        game._function = Function(moves, right)
         return game
 
     def __call__(self, *components: Any) -> "Position":

@@ -19,6 +19,8 @@ def write(value: Any) -> str:
     """A number, a `range`, a tuple of arguments or a list. Text is left as it is."""
     if isinstance(value, str):
         return value
+    if isinstance(getattr(value, "_form", None), _native.Form):
+        return str(value)
     if is_integer(value):
         number = operator.index(value)
         return "-" * (number < 0) + _native.digits(abs(number))

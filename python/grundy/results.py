@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
 from .errors import InputError, NoPatternError
-from .settings import Play
+from .settings import Play, Side
+from .values import Outcome, Value
 
 Winner = Literal["first", "second", "draw"]
 Evidence = Literal["theorem", "computed", "proved", "conjectured"]
@@ -18,7 +19,8 @@ Result = TypeVar("Result")
 def build(kind: type[Result], report: dict[str, Any], /, **own: Any) -> Result:
     """A result from the library's report, with its `own` fields where Python has other forms."""
     names = (each.name for each in fields(kind))  # type: ignore[arg-type]
-    return kind(**{name: own[name] if name in own else report[name] for name in names})
+    known = report | own
+    return kind(**{name: known[name] for name in names if name in known})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,11 +52,14 @@ class Move:
 
 @dataclass(frozen=True)
 class Answer(Grounded):
-    """Who wins, and how. `value` is None outside normal play, or if only the outcome is known."""
+    """Who wins, and how. `value` is None outside normal play, or if only the outcome is known.
+
+    In a partizan sum it is a `Value`, and the winner and the moves are for the side that is `first`.
+    """
 
     play: Play
     winner: Winner
-    value: int | None
+    value: int | Value | None
     moves: list[Move]
     move_count: int | None
     lacks_moves: bool
@@ -64,6 +69,9 @@ class Answer(Grounded):
     length: int | None
     """With cycles: how many moves best play lasts."""
     explanation: list[str]
+    first: Side | None = None
+    outcome: Outcome | None = None
+    """In a partizan sum: who wins, for each side that may start."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +88,8 @@ class Count(Grounded):
     losing: int
     total: int
     sum: int | None
+    outcomes: dict[Outcome, int] = field(default_factory=dict, hash=False)
+    """In a partizan game: how many positions have each outcome."""
 
 
 @dataclass(frozen=True)

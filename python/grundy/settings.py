@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 from .errors import InputError
 
 Play = Literal["normal", "misere", "anti-sg", "every", "loopy"]
+Side = Literal["left", "right"]
 Path = str | os.PathLike[str]
 
 SEARCH_SECONDS = 60.0
@@ -17,6 +18,8 @@ class Settings(TypedDict, total=False):
 
     play: Play | None
     """The convention; by default the game's own."""
+    first: Side
+    """Who moves first, where the players have different moves; by default Left."""
     time: float | None
     """The limit in seconds: 60 by default, but none for tables, batches and surveys."""
     memory: float | None
@@ -43,6 +46,7 @@ class Resolved:
     checkpoint: Path | None = None
     encoding: str | None = None
     graph_format: str | None = None
+    first: Side = "left"
 
 
 def resolve(settings: Settings, time: float | None = SEARCH_SECONDS) -> Resolved:

@@ -22,7 +22,7 @@ class Table(Grounded):
     """The entries of a range, with an axis for each number that varies.
 
     `values` holds `int64`, or Python integers if some are larger, with -1 where there is no finite
-    value; or for outcomes the letters P, N and D.
+    value; or a `Value` for each position of a partizan game; or for outcomes their letters.
     """
 
     values: "NDArray[Any]"
@@ -93,9 +93,9 @@ def table(
     values: NDArray[Any] = numpy.frombuffer(found["cells"], dtype=numpy.int64)
     if found["outcomes"]:
         values = values.astype(numpy.uint32).view("U1")
-    if found["large"]:
+    if found["large"] or found["forms"]:
         values = values.astype(object)
-    for index, value in found["large"]:
+    for index, value in [*found["large"], *enumerate(found["forms"])]:
         values[index] = value
     # The library has no axis for a range of one number.
     sides = [span.stop - span.start for span in spans if isinstance(span, range)]

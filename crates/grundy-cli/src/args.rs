@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use grundy::{Budget, Convention, Error, Evaluator, Hint, Result, Session, Source, System};
+use grundy::{Budget, Convention, Error, Evaluator, Hint, Result, Session, Side, Source, System};
 
 use crate::terminal::Terminal;
 
@@ -22,6 +22,9 @@ pub struct Common {
     /// normal, misere, anti-sg, every or loopy [default: the game's own]
     #[arg(long, value_name = "CONVENTION")]
     play: Option<Convention>,
+    /// Who moves first, where the players have different moves
+    #[arg(long, value_name = "left|right", default_value = "left")]
+    first: Side,
     /// In place of GAME, the lines of a game of heaps: 'move heap(n - k*k) for k in 1..isqrt(n)'
     #[arg(long, value_name = "TEXT")]
     rule: Option<String>,
@@ -105,6 +108,7 @@ impl Common {
         let mut session = self.limits.session(default_time, terminal);
         (session.play, session.conjecture) = (self.play, self.conjecture);
         (session.set, session.ground) = (self.set.clone(), self.ground.clone());
+        session.first = self.first;
         self.files.apply(&mut session);
         session.notes = terminal.notes(self.verbose);
         if self.interpret {
@@ -177,8 +181,20 @@ fn flag(hint: Hint) -> &'static str {
     }
 }
 
-/// `--play=misere` for `--misere`, and so for each convention.
+/// `--play=misere` for `--misere`, and so for each convention. A value such as `-1/2` gets a space
+/// before it, so that it is no flag.
 pub fn spell_out(word: OsString) -> OsString {
+    let is_value = |rest: &str| {
+        let is_game = rest.starts_with(['{', '(', '^', '*', '↑', '↓'])
+            || rest.starts_with("Tiny")
+            || rest.starts_with("Miny");
+        is_game
+            || rest.starts_with(|c: char| c.is_ascii_digit())
+                && rest.contains(['/', '^', '*', 'v', '{', '(', '+'])
+    };
+    if let Some(value) = word.to_str().filter(|word| word.strip_prefix('-').is_some_and(is_value)) {
+        return format!(" {value}").into();
+    }
     let play = word.to_str().and_then(|word| word.strip_prefix("--")?.parse::<Convention>().ok());
     play.map_or(word, |play| format!("--play={play}").into())
 }

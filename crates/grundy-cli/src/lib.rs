@@ -14,12 +14,12 @@ use grundy::{Error, ErrorKind};
 
 use commands::{
     batch, check, count, games, kernels, manual, misere, pattern, play, plot, solve, survey, table,
-    verify,
+    value, verify,
 };
 use output::{Failure, Output};
 use terminal::Terminal;
 
-/// Impartial games: the winner, the winning move, the table of values, its formula and a proof.
+/// Combinatorial games: the winner, the winning move, the table of values, its formula and a proof.
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = "Start with: grundy solve nim 3 4 5")]
 struct Cli {
@@ -31,6 +31,7 @@ struct Cli {
 enum Command {
     Games(games::Games),
     Solve(solve::Solve),
+    Value(value::Value),
     Batch(batch::Batch),
     Table(table::Table),
     Count(count::Count),
@@ -55,6 +56,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match &cli.command {
         Command::Games(args) => games::run(args, &mut out),
         Command::Solve(args) => solve::run(args, &terminal, &mut out),
+        Command::Value(args) => value::run(args, &terminal, &mut out),
         Command::Batch(args) => batch::run(args, &terminal, &mut out),
         Command::Table(args) => table::run(args, &terminal, &mut out),
         Command::Count(args) => count::run(args, &terminal, &mut out),

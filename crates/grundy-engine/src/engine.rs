@@ -7,10 +7,10 @@
 
 use std::sync::Arc;
 
-use grundy_core::ops::BitTest;
 use grundy_core::{Budget, Component, Error, ErrorKind, Need, Result};
 use grundy_lang::Interpreter;
 use grundy_lang::ir::Program;
+use grundy_partizan::{Id, Value};
 
 use crate::endless::{self, Pace};
 use crate::log::{Census, Log};
@@ -63,6 +63,14 @@ impl Engine {
         let mut key = Vec::new();
         self.keys.write(&self.program, piece, &mut key);
         self.value_of(&key, budget)
+    }
+
+    /// The value of a piece of a partizan game.
+    pub fn form(&mut self, piece: &Component, budget: &Budget) -> Result<Value> {
+        match (self.value(piece, budget)?, &self.collector.forms) {
+            (Some(form), Some(forms)) => forms.arena.export(Id(form), budget),
+            _ => Err(Error::input("a game that can be won at once has no partizan value")),
+        }
     }
 
     /// Replaces each number by the entry of `like` with that as its last argument.
@@ -204,6 +212,9 @@ impl Engine {
                 State::Value(entry)
             }
             () if self.collector.agenda.open(height) => State::Open,
+            () if let Some(forms) = &mut self.collector.forms => {
+                State::Value(forms.finish(budget)?.0)
+            }
             () => State::Value(self.collector.finish(self.native.sets())),
         })
     }
@@ -219,7 +230,7 @@ impl Engine {
             };
             for part in parts {
                 keys.write(program, part, &mut collector.words);
-                collector.end_part(part.copies().bit(0));
+                collector.end_part(part.copies().clone());
             }
             collector.end_move(rule.index, budget).map(|flow| flow.is_continue())
         })

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use grundy_core::{Budget, Endings, Error, Result, Ruleset};
+use grundy_core::{Budget, Endings, Error, Result};
 use grundy_input::Notes;
 use grundy_lang::Source;
 use grundy_lang::ir::Program;
+use grundy_partizan::AnyGame;
 
 use crate::drawn::DrawnGame;
 use crate::game::{Evaluator, RuleGame, Shared, Workload};
 use crate::log::Log;
+use crate::partizan::PartizanGame;
 use crate::shapes::FindKernel;
 
 /// A judge's input may give each case its own parameters. After this many games of one file, the
@@ -35,9 +37,19 @@ impl RuleFile {
             };
             return Err(Error::input(message).at(&program.source.name));
         }
+        Ok(Self::of(program, notes))
+    }
+
+    /// Reads rules that the program has written itself. They may have no move, and draw no notes.
+    pub fn read_part(source: Source, budget: &Budget) -> Result<Arc<Self>> {
+        let notes = &Notes::default();
+        Ok(Self::of(Program::read(source, notes, budget)?.into(), notes))
+    }
+
+    fn of(program: Arc<Program>, notes: &Notes) -> Arc<Self> {
         let log = Arc::new(Log::new(program.clone(), notes.clone()));
         let shared = Shared { log, machine_code: Arc::default() };
-        Ok(Arc::new(Self { program, shared, games: AtomicUsize::new(0) }))
+        Arc::new(Self { program, shared, games: AtomicUsize::new(0) })
     }
 
     /// The rules, with their parameters still open.
@@ -52,20 +64,29 @@ impl RuleFile {
         evaluator: Evaluator,
         find_kernel: FindKernel,
         budget: &Budget,
-    ) -> Result<Box<dyn Ruleset>> {
+    ) -> Result<AnyGame> {
         let workload = match self.games.fetch_add(1, Ordering::Relaxed) {
             ..FEW_GAMES => Workload::Few,
             _ => Workload::Many,
         };
         let (program, shared) = (Arc::new(self.program.bind(set, budget)?), self.shared.clone());
+        if program.is_partizan() {
+            return Ok(AnyGame::partizan(PartizanGame::new(
+                program,
+                shared,
+                evaluator,
+                find_kernel,
+                budget,
+            )));
+        }
         let evaluator = if program.can_draw() { Evaluator::Interpreter } else { evaluator };
         let game = RuleGame::new(program.clone(), shared, evaluator, find_kernel, workload, budget);
         // A shape that was missed for lack of time must not pass for none.
         budget.check()?;
         Ok(if program.can_draw() {
-            Box::new(DrawnGame::new(game, program))
+            AnyGame::impartial(DrawnGame::new(game, program))
         } else {
-            Box::new(game)
+            AnyGame::impartial(game)
         })
     }
 }

@@ -12,8 +12,6 @@ use grundy_core::{
 };
 use grundy_lang::Interpreter;
 use grundy_lang::ir::{Game, Program};
-use indexmap::IndexMap;
-use itertools::Itertools;
 
 use crate::endless::{self, Ceiling, Pace};
 use crate::engine::Engine;
@@ -234,14 +232,7 @@ impl Ruleset for RuleGame {
     }
 
     fn pieces(&self, whole: &Component, budget: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
-        let Some(start) = self.program.start.as_ref().filter(|_| self.is_start(whole)) else {
-            return Ok(None);
-        };
-        let mut counts = IndexMap::<_, Nat>::new();
-        for part in Interpreter::new(&self.program, budget).start(start, whole)? {
-            *counts.entry(part.single().into_owned()).or_default() += part.copies();
-        }
-        Ok(Some(counts.into_iter().collect()))
+        self.program.pieces(whole, budget)
     }
 
     fn search_size(&self, piece: &Component) -> SearchSize {
@@ -249,13 +240,7 @@ impl Ruleset for RuleGame {
     }
 
     fn describe(&self, site: Site, made: &mut Move) -> String {
-        let within = match site.piece == site.whole {
-            true => String::new(),
-            false => format!("{} of ", self.program.name(site.piece)),
-        };
-        let with = made.with.iter().map(|(name, label)| format!("{name}={label}")).join(", ");
-        let choice = if with.is_empty() { "move" } else { &with };
-        format!("{choice} in {within}component {}", site.number)
+        self.program.describe(site, made)
     }
 
     fn value(&self, piece: &Component, budget: &Budget) -> Result<Known<Nat>> {

@@ -25,6 +25,7 @@ mod log;
 #[cfg_attr(not(feature = "native"), path = "native/absent.rs")]
 mod native;
 mod outcomes;
+mod partizan;
 mod pruned;
 mod shapes;
 mod store;

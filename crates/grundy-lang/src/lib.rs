@@ -24,6 +24,7 @@ mod setting;
 mod source;
 mod syntax;
 pub mod term;
+mod turns;
 mod value;
 
 pub use formula::Formula;

@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use grundy_core::{
-    Budget, Component, Convention, Domain, Error, Flow, Form, Known, Move, Moves, Nat, Nature,
-    Notation, Result, Ruleset, Side, Site,
+    Budget, Component, Domain, Endings, Error, Flow, Form, Known, Move, Moves, Nat, Nature,
+    Notation, Result, Ruleset, Side, Site, Winner,
 };
 use itertools::Itertools;
 
@@ -27,13 +27,18 @@ pub trait Partizan: Send {
         Ok(None)
     }
 
+    /// Whether [`wins`](Self::wins) is worth asking.
+    fn searches(&self) -> bool {
+        false
+    }
+
     /// Whether the `mover` wins the sum of some pieces and the `rest`, where that is less work than
-    /// their values. Under misère play there is one piece, and the rest is 0.
+    /// their values.
     fn wins(
         &self,
         pieces: &[Component],
         rest: &Value,
-        (mover, play): (Side, Convention),
+        mover: Side,
         budget: &Budget,
     ) -> Result<Known<bool>> {
         Ok(None)
@@ -61,6 +66,11 @@ pub trait Partizan: Send {
 
     /// The components that questions may be about, if not all.
     fn domain(&self) -> Option<&dyn Domain> {
+        None
+    }
+
+    /// Where the whole game ends before the moves do, if anywhere. It then has no values.
+    fn endings(&self) -> Option<&dyn Endings> {
         None
     }
 
@@ -111,6 +121,7 @@ impl Ruleset for Box<dyn Partizan> {
     fn nature(&self) -> Nature {
         let (own, mut nature) = (Partizan::nature(&**self), Nature::default());
         (nature.convention, nature.never_splits) = (own.convention, own.never_splits);
+        nature.wins_at_once = own.wins_at_once;
         nature
     }
 
@@ -120,6 +131,15 @@ impl Ruleset for Box<dyn Partizan> {
 
     fn domain(&self) -> Option<&dyn Domain> {
         Partizan::domain(&**self)
+    }
+
+    fn endings(&self) -> Option<&dyn Endings> {
+        Partizan::endings(&**self)
+    }
+
+    fn wins_at_once(&self, piece: &Component, budget: &Budget) -> Result<bool> {
+        let ending = Partizan::endings(&**self).map(|endings| endings.ending(piece, budget));
+        Ok(ending.transpose()?.flatten() == Some(Winner::First))
     }
 
     fn alphabet(&self) -> &str {

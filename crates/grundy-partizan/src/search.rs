@@ -8,11 +8,8 @@ use grundy_core::{Budget, Result, Side};
 
 use crate::arena::{Id, remember};
 use crate::game::{Game, Options, Part};
-use crate::solver::Solver;
+use crate::solver::{Solver, Sum};
 use crate::value::Value;
-
-/// Some positions in order, and the form of all the rest.
-type Sum<P> = (Box<[Part<P>]>, Id);
 
 struct Frame<P> {
     sum: Sum<P>,
@@ -37,7 +34,7 @@ impl<G: Game> Solver<G> {
         mover: Side,
         budget: &Budget,
     ) -> Result<bool> {
-        let rest = self.arena.import(rest, budget)?;
+        let rest = self.memo.arena.import(rest, budget)?;
         let root = self.reduce(parts.iter().cloned(), rest, mover, budget)?;
         let (mut stack, mut due) = (Vec::<Frame<_>>::new(), root);
         loop {
@@ -98,13 +95,13 @@ impl<G: Game> Solver<G> {
                         None => large.push(if mover == Side::Left { part } else { opposite }),
                     }
                 }
-                _ => rest = self.plus(rest, &part, budget)?,
+                _ => rest = self.memo.plus(&self.game, rest, &part, budget)?,
             }
         }
         large.sort_unstable();
         Ok((
             large.into(),
-            if mover == Side::Left { rest } else { self.arena.negate(rest, budget)? },
+            if mover == Side::Left { rest } else { self.memo.arena.negate(rest, budget)? },
         ))
     }
 
@@ -132,15 +129,15 @@ impl<G: Game> Solver<G> {
         }
         // Left wins by starting unless the sum is at most 0.
         let mut is_within = |bound: i64| {
-            let bound = self.arena.fixed_point(-bound << Id::POINT, budget)?;
-            self.arena.is_at_most(*rest, bound, budget)
+            let bound = self.memo.arena.fixed_point(-bound << Id::POINT, budget)?;
+            self.memo.arena.is_at_most(*rest, bound, budget)
         };
         Ok(if least.map(&mut is_within).transpose()? == Some(false) {
             Ok(true)
         } else if most.map(&mut is_within).transpose()? == Some(true) {
             Ok(false)
         } else {
-            self.wins.get(sum).copied().ok_or(guess + self.arena.guess(*rest))
+            self.wins.get(sum).copied().ok_or(guess + self.memo.arena.guess(*rest))
         })
     }
 
@@ -186,7 +183,7 @@ impl<G: Game> Solver<G> {
                 }
             }
         }
-        for option in self.arena.options(*rest, Side::Left, budget)? {
+        for option in self.memo.arena.options(*rest, Side::Left, budget)? {
             if consider(self, &mut parts.iter().cloned(), option)? {
                 return Ok(None);
             }

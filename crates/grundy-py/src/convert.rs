@@ -1,6 +1,6 @@
 //! Reports, integers and errors. Python's own decimal conversions are quadratic, and refuse long numbers.
 
-use grundy::{Error, ErrorKind, Field, Int, Nat, Report, parse_number};
+use grundy::{Error, ErrorKind, Field, Int, Nat, Report, Value, parse_number};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -11,6 +11,11 @@ pyo3::import_exception!(grundy.errors, FileError);
 pyo3::import_exception!(grundy.errors, CycleError);
 pyo3::import_exception!(grundy.errors, BudgetError);
 pyo3::import_exception!(grundy.errors, NoPatternError);
+
+/// A partizan value, whose methods are in `value`.
+#[pyclass(frozen, eq, hash, from_py_object)]
+#[derive(Clone, PartialEq, Hash)]
+pub struct Form(pub Value);
 
 pub type Record<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -27,6 +32,7 @@ fn object<'py>(py: Python<'py>, field: &Field) -> PyResult<Bound<'py, PyAny>> {
         Field::Index(index) => index.into_bound_py_any(py),
         Field::Integer(number) => Big(number.clone()).into_pyobject(py),
         Field::Text(text) => text.into_bound_py_any(py),
+        Field::Form(value) => form(py, value.clone()),
         Field::List(entries) => {
             let entries = entries().map(|entry| object(py, &entry));
             entries.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
@@ -34,6 +40,11 @@ fn object<'py>(py: Python<'py>, field: &Field) -> PyResult<Bound<'py, PyAny>> {
         Field::Record(report) => dict(py, report).map(Bound::into_any),
         _ => Ok(py.None().into_bound(py)),
     }
+}
+
+/// A `grundy.Value`.
+pub fn form(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> {
+    py.import("grundy.values")?.call_method1("Value", (Form(value),))
 }
 
 pub fn exception(error: Error) -> PyErr {

@@ -1,6 +1,8 @@
 //! A game whose moves a Python function lists. `grundy.game.Function` is the other side.
 
-use grundy::{Arg, ArgType, Component, Flow, Form, Moves, Notation, Ruleset};
+use grundy::{
+    Arg, ArgType, Component, Flow, Form, Moves, Notation, Partizan, Rules, Ruleset, Side,
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -17,6 +19,7 @@ pub struct Function {
     arguments: Vec<String>,
     /// For each argument, whether it is a list.
     lists: Vec<bool>,
+    is_partizan: bool,
 }
 
 impl FromPyObject<'_, '_> for Function {
@@ -26,24 +29,32 @@ impl FromPyObject<'_, '_> for Function {
         Ok(Self {
             arguments: object.getattr("arguments")?.extract()?,
             lists: object.getattr("lists")?.extract()?,
+            is_partizan: object.getattr("is_partizan")?.extract()?,
             object: object.to_owned().unbind(),
         })
     }
 }
 
 impl Function {
-    pub fn ruleset(self, raised: Raised) -> impl Ruleset {
-        Listed { function: self, raised }
+    pub fn rules(self, name: String, raised: Raised) -> Rules {
+        let listed = Listed { function: self, raised };
+        if listed.function.is_partizan {
+            Rules::partizan(name, listed)
+        } else {
+            Rules::new(name, listed)
+        }
     }
 
-    fn options(&self, py: Python, from: &Component) -> PyResult<Vec<Vec<Component>>> {
+    fn options(&self, py: Python, side: Side, from: &Component) -> PyResult<Vec<Vec<Component>>> {
         let value = |(at, arg): (usize, &Arg)| match arg {
             Arg::List(entries) => PyTuple::new(py, entries.iter().map(big))?.into_bound_py_any(py),
             _ => big(from.number(at)).into_bound_py_any(py),
         };
         let values = from.args().iter().enumerate().map(value).collect::<PyResult<Vec<_>>>()?;
-        let options =
-            self.object.bind(py).call_method1("options", (from.form() == OBJECT, values))?;
+        let options = self
+            .object
+            .bind(py)
+            .call_method1("options", (side as usize, from.form() == OBJECT, values))?;
         let list = |entries: &[Bound<PyAny>]| {
             entries.iter().map(natural).collect::<PyResult<_>>().map(Arg::List)
         };
@@ -75,6 +86,20 @@ struct Listed {
 
 impl Ruleset for Listed {
     fn forms(&self) -> Vec<Form> {
+        Partizan::forms(self)
+    }
+
+    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+        Partizan::moves(self, Side::Left, from, moves)
+    }
+
+    fn notation(&self) -> Option<&dyn Notation> {
+        Some(self)
+    }
+}
+
+impl Partizan for Listed {
+    fn forms(&self) -> Vec<Form> {
         let Function { arguments, lists, .. } = &self.function;
         let holds =
             lists.iter().map(|&is_list| if is_list { ArgType::List } else { ArgType::Number });
@@ -84,9 +109,9 @@ impl Ruleset for Listed {
         ]
     }
 
-    fn moves(&self, from: &Component, moves: &mut Moves) -> Flow {
+    fn moves(&self, side: Side, from: &Component, moves: &mut Moves) -> Flow {
         moves.budget().spend(2000)?;
-        let options = Python::attach(|py| self.function.options(py, from))
+        let options = Python::attach(|py| self.function.options(py, side, from))
             .map_err(|raised| self.raised.keep(raised))?;
         options.iter().try_for_each(|parts| moves.push(&[], parts))
     }

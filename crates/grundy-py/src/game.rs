@@ -40,7 +40,7 @@ impl Game {
     pub fn load(self, work: &Work) -> Result<(Session, Rules)> {
         let session = self.session(work);
         let rules = match self.function {
-            Some(function) => Rules::new(self.name, function.ruleset(work.raised.clone())),
+            Some(function) => function.rules(self.name, work.raised.clone()),
             None => session.load(self.source())?,
         };
         session.check_settings(std::slice::from_ref(&rules))?;

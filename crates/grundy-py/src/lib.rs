@@ -7,6 +7,7 @@ mod game;
 mod questions;
 mod survey;
 mod tables;
+mod value;
 mod work;
 
 #[pyo3::pymodule]
@@ -17,7 +18,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        convert::{digits, number},
+        convert::{Form, digits, number},
         questions::{
             batch, catalogue, check, count, kernels, misere, pattern, quotient, solve, verify,
         },

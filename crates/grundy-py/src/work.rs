@@ -21,6 +21,7 @@ const STACK: usize = 16 << 20;
 #[derive(FromPyObject)]
 pub struct Settings {
     play: Option<String>,
+    first: String,
     time: Option<f64>,
     memory: Option<u64>,
     threads: Option<NonZeroUsize>,
@@ -81,6 +82,7 @@ impl Settings {
         let mut session = Session::default();
         session.play = self.play.map(|name| name.parse()).transpose()?;
         (session.conjecture, session.checkpoint) = (self.conjecture, self.checkpoint);
+        session.first = self.first.parse()?;
         session.encoding = self.encoding;
         session.graph_format = self.graph_format.map(|name| name.parse()).transpose()?;
         let mut budget =

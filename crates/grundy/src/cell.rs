@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use grundy_core::{Nat, Winner};
+use grundy_core::{Nat, Side, Winner};
+use grundy_partizan::{Dyadic, OutcomeClass, Value};
 use itertools::Itertools;
 
 /// What is said of each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Measure {
-    /// The Grundy value; under misère play the misère one; under Every-SG the steps. Anti-SG play,
-    /// and games with `loses if` or `draw if`, have only outcomes.
+    /// The Grundy value; under misère play the misère one; under Every-SG the steps; in a partizan
+    /// game the canonical form. Anti-SG play, and games with `loses if` or `draw if`, have only outcomes.
     Value,
     /// Who wins.
     Outcome,
@@ -36,6 +37,10 @@ pub enum Cell {
     /// An infinite value in a game with cycles, with the finite values among the options. It is
     /// printed as in `inf(0,2)`.
     Infinite(Vec<Nat>),
+    /// The value of a partizan game. A text of over 10,000 characters is cut short.
+    Form(Value),
+    /// The outcome of a partizan game, printed `L`, `R`, `N` or `P`.
+    Class(OutcomeClass),
 }
 
 impl Cell {
@@ -48,7 +53,22 @@ impl Cell {
         match self {
             Self::Value(value) => Some(value.clone()),
             Self::Outcome(winner) => Some(u8::from(*winner != Winner::Second).into()),
-            Self::Wins | Self::Infinite(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The number that it is, in a game that is not impartial.
+    pub(crate) fn signed(&self) -> Option<Dyadic> {
+        if let Self::Form(value) = self { value.as_number().cloned() } else { None }
+    }
+
+    /// Who wins when a side starts, if it is an outcome or a partizan value.
+    pub(crate) fn winner(&self, first: Side) -> Option<Winner> {
+        match self {
+            Self::Outcome(winner) => Some(*winner),
+            Self::Class(class) => Some(class.winner(first)),
+            Self::Form(value) => Some(value.outcome().winner(first)),
+            _ => None,
         }
     }
 }
@@ -62,6 +82,8 @@ impl fmt::Display for Cell {
             Self::Outcome(_) => f.write_str("D"),
             Self::Infinite(options) => write!(f, "inf({})", options.iter().format(",")),
             Self::Wins => f.write_str("W"),
+            Self::Form(value) => f.write_str(&value.text(10_000)),
+            Self::Class(class) => class.fmt(f),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use grundy_core::{Basis, Budget, Convention, Known, Result};
+use grundy_core::{Basis, Budget, Convention, Known, Result, Side};
 
 use crate::{Justification, Obstacle, Tried};
 
@@ -13,6 +13,7 @@ pub(crate) type Record = RefCell<Justification>;
 pub(crate) struct Context<'a> {
     /// Never loopy play, which is normal play in which any game may have cycles.
     pub play: Convention,
+    pub mover: Side,
     pub patterns: PatternUse,
     pub budget: &'a Budget,
     record: &'a Record,
@@ -29,11 +30,20 @@ pub(crate) enum PatternUse {
 impl<'a> Context<'a> {
     pub fn new(play: Convention, budget: &'a Budget, record: &'a Record) -> Self {
         let play = if play == Convention::Loopy { Convention::Normal } else { play };
-        Self { play, patterns: PatternUse::AfterShortTry, budget, record }
+        Self { play, mover: Side::Left, patterns: PatternUse::AfterShortTry, budget, record }
     }
 
     pub fn under(self, play: Convention) -> Self {
         Self { play, ..self }
+    }
+
+    pub fn moving(self, mover: Side) -> Self {
+        Self { mover, ..self }
+    }
+
+    /// The context after the mover's move.
+    pub fn reply(self) -> Self {
+        self.moving(self.mover.other())
     }
 
     /// A context that turns to patterns no sooner than this.

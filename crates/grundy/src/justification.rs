@@ -64,6 +64,7 @@ pub(crate) enum Reason {
     Examples,
     Agreement,
     Sat,
+    Window,
 }
 
 impl From<Reason> for Basis {
@@ -91,6 +92,9 @@ impl From<Reason> for Basis {
             Reason::Fit => Self::conjectured("a formula that fits the table"),
             Reason::Examples => Self::conjectured("a formula that fits small positions"),
             Reason::Agreement => Self::conjectured("a table"),
+            Reason::Window => {
+                Self::proved("a run of heaps longer than any amount, which comes again")
+            }
             Reason::Sat => {
                 Self::computed("propagation, and a SAT solver for what that leaves open")
             }

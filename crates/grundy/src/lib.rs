@@ -129,6 +129,7 @@ pub use questions::quotient::MisereQuotient;
 pub use questions::solve::Answer;
 pub use questions::survey::{Family, Finding, SurveyFile};
 pub use questions::table::{Summary, Table};
+pub use questions::value::Valuation;
 pub use questions::verify::Verified;
 pub use report::{Field, Report, ToReport};
 pub use rules::{Rules, Source};
@@ -141,11 +142,12 @@ pub use grundy_core::{
     Arg, ArgType, Basis, Breaking, Budget, ClosedForm, ClosedForms, Component, Convention, Digraph,
     Domain, Endings, Error, ErrorKind, Evidence, Flow, Form, Game, Halt, Hint, Host, Int, Known,
     Label, Labels, Move, Moves, Nat, Nature, Need, Nimber, NodeNames, Notation, Options,
-    Periodicity, Progress, Result, Ruleset, Search, SearchSize, Sieve, Site, Solution, Solver,
-    SparseSpace, Suspense, System, Tameness, Winner, mex, nim_mul,
+    Periodicity, Progress, Result, Ruleset, Search, SearchSize, Side, Sieve, Site, Solution,
+    Solver, SparseSpace, Suspense, System, Tameness, Winner, mex, nim_mul,
 };
 pub use grundy_engine::Evaluator;
 pub use grundy_games::{CATALOGUE, Entry, Parameter, Setup};
 pub use grundy_input::{GraphFormat, Note, Notes, TextReader, parse_number, quoted};
 pub use grundy_misere::{Genus, Presentation};
+pub use grundy_partizan::{AnyGame, Dyadic, OutcomeClass, Partizan, Thermograph, Value};
 pub use grundy_patterns::emit::Language;

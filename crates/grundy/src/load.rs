@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy_core::{Convention, Error, Hint, Result, abridged};
+use grundy_core::{Budget, Convention, Error, Hint, Result, Side, abridged};
 use grundy_engine::RuleFile;
 use grundy_games::{CATALOGUE, Entry, Setup};
 use grundy_input::{TextReader, did_you_mean, parse_number, plain};
 use grundy_lang::MAX_BYTES;
+use grundy_lang::ir::Program;
 use itertools::Itertools;
 
 use crate::rules::Identity;
@@ -89,7 +90,7 @@ impl Session {
                     file.game(set, self.evaluator, grundy_games::ruleset, &self.budget)?,
                 );
                 let parameters = program.params.iter().map(|param| param.name.clone()).collect();
-                let rules = Rules::boxed(program.source.name.clone(), ruleset);
+                let rules = Rules::of(program.source.name.clone(), ruleset);
                 Rules { parameters, file: Some(file), ..rules }
             }
             None => self.build(source, set)?,
@@ -104,6 +105,28 @@ impl Session {
             encoding: self.encoding.clone(),
         };
         Ok(Rules { identity: Some(identity), ..rules })
+    }
+
+    /// A partizan game as the impartial one in which a side starts, if it [can be](Rules::has_turns).
+    pub(crate) fn in_turns(
+        &self,
+        rules: &Rules,
+        first: Side,
+        budget: &Budget,
+    ) -> Result<Option<Rules>> {
+        let (quiet, text) =
+            (Default::default(), rules.ruleset.as_partizan().and_then(|it| it.text()));
+        let (source, set) = match (&rules.file, text) {
+            _ if !rules.has_turns() => return Ok(None),
+            (Some(file), _) => (file.program().in_turns(first, budget)?, rules.settings()),
+            (None, text) => {
+                let source = grundy_lang::Source::file(rules.name(), text.unwrap_or_default());
+                (Program::read(source, &quiet, budget)?.in_turns(first, budget)?, Vec::new())
+            }
+        };
+        let (text, file) =
+            (Source::Text(source.text.clone()), RuleFile::read_part(source, budget)?);
+        self.load_with(&text, &set, Some(file)).map(Some)
     }
 
     fn build(&self, source: &Source, set: &[(String, String)]) -> Result<Rules> {
@@ -134,9 +157,9 @@ impl Session {
         let mut setup = Setup::new(argument, &self.notes, &self.budget);
         (setup.targets, setup.ground, setup.header) = (&self.targets, &self.ground, self.header);
         (setup.graph_format, setup.encoding) = (self.graph_format, self.encoding.as_deref());
-        let ruleset = entry.build(&setup)?;
+        let ruleset = entry.load(&setup)?;
         let parameters = open.iter().map(|parameter| parameter.name.into()).collect();
-        Ok(Rules { parameters, takes_strings: false, ..Rules::boxed(name.into(), ruleset) })
+        Ok(Rules { parameters, takes_strings: false, ..Rules::of(name.into(), ruleset) })
     }
 
     /// A game's text in the rule language, unless it is in the catalogue.
@@ -234,6 +257,18 @@ impl Session {
                 return Err(Error::input(clash).and(format!("choose one for the sum with {play}")));
             }
         };
+        if let Some(rules) = games.iter().find(|rules| rules.is_partizan()) {
+            let why = match play {
+                Convention::Normal | Convention::Misere => None,
+                // A graph is loopy unless told otherwise, and has values all the same if it has no cycle.
+                Convention::Loopy if self.play.is_none() && games.iter().all(|it| !it.is_partizan() || own(it) != play) => {
+                    return Ok(Convention::Normal);
+                }
+                Convention::Loopy => Some("a partizan game with cycles has no canonical form, so loopy play is not supported".into()),
+                _ => Some(format!("{play} play is defined for impartial games, and here the players have different moves")),
+            };
+            why.map_or(Ok(()), |why: String| Err(Error::input(why).at(rules.name())))?;
+        }
         for rules in games.iter().filter(|_| play != Convention::Normal) {
             if rules.is_lone() && play != Convention::Loopy {
                 let message = format!("`loses if` and `draw if` belong to normal play, not {play}");

@@ -29,6 +29,9 @@ impl Position {
         words: &[impl AsRef<str>],
         session: &Session,
     ) -> Result<()> {
+        if rules.takes_expressions() {
+            return self.add_expressions(rules, words, session);
+        }
         let (mut text, name, form) = (join(words, &rules), rules.name(), &rules.forms[0]);
         if text.trim().is_empty() && form.args.is_empty() {
             text = form.to_string();
@@ -36,6 +39,27 @@ impl Position {
             return Err(Error::input(format!("`{name}` needs a position: one {form} or more")));
         }
         self.scan(rules, Scanner::of(&text, &session.budget), session)
+    }
+
+    /// Adds a partizan value for each word. They have brackets and commas of their own.
+    fn add_expressions(
+        &mut self,
+        rules: Rules,
+        words: &[impl AsRef<str>],
+        session: &Session,
+    ) -> Result<()> {
+        let words: Vec<_> = words.iter().map(|word| word.as_ref().to_owned()).collect();
+        words.iter().for_each(|word| session.note_ups(word));
+        let components = rules.ruleset.notation().map_or(Ok(Vec::new()), |it| it.read(&words))?;
+        if components.is_empty() {
+            return Err(Error::input(format!(
+                "`{}` needs a position, such as '{{2|-1}}'",
+                rules.name()
+            )));
+        }
+        self.summands.extend(components.into_iter().map(|component| (self.games.len(), component)));
+        self.games.push(rules);
+        Ok(())
     }
 
     /// Adds the components in a file.

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IntoInnerError, Write};
 
 use grundy_core::{Int, Label, Nat};
+use grundy_partizan::Value;
 use serde::{Serialize, Serializer};
 
 /// The named fields of a result, in order. It serialises as the JSON that the command prints.
@@ -28,6 +29,8 @@ pub enum Field<'a> {
     Integer(Int),
     /// Text.
     Text(String),
+    /// A partizan value, which JSON holds in CGSuite's notation.
+    Form(Value),
     /// A list, whose entries are made as they are needed: they may be far larger than the result.
     List(Box<dyn Fn() -> Box<dyn Iterator<Item = Self> + 'a> + 'a>),
     /// Named fields.
@@ -92,6 +95,7 @@ impl Serialize for Field<'_> {
             // A label is written without converting a huge number a second time.
             Self::Integer(number) => serializer.collect_str(&Label::Number(number.clone())),
             Self::Text(text) => text.serialize(serializer),
+            Self::Form(value) => serializer.collect_str(value),
             Self::List(entries) => serializer.collect_seq(entries()),
             Self::Record(report) => report.serialize(serializer),
         }
@@ -114,6 +118,7 @@ fields_from! {
     usize => |number| Self::Integer(number.into()),
     &Nat => |number| Self::Integer(number.clone().into()),
     &Int => |number| Self::Integer(number.clone()),
+    &Value => |value| Self::Form(value.clone()),
     &str => |text| Self::Text(text.into()),
     &String => |text| Self::Text(text.clone()),
     String => |text| Self::Text(text),

@@ -1,12 +1,14 @@
 //! The report of each question. Released keys keep their names and meanings.
 
-use grundy_core::{Evidence, Label, Winner};
+use grundy_core::{Evidence, Label, Side, Winner};
 use grundy_games::Entry;
+use grundy_partizan::OutcomeClass;
 
+use crate::questions::value::CALCULATED;
 use crate::report::{Field, Report, ToReport};
 use crate::{
     Answer, Cell, Change, Check, Count, Counterexample, Justification, Kernels, Measure,
-    MisereQuotient, MisereRow, MisereTable, Pattern, Summary, Table, Turn, Verified,
+    MisereQuotient, MisereRow, MisereTable, Pattern, Summary, Table, Turn, Valuation, Verified,
 };
 
 /// `name: value` pairs as a report. A pair that ends in `=> condition` is in the JSON only then.
@@ -55,10 +57,38 @@ impl ToReport for Entry {
     }
 }
 
+fn measures<'a>(form: Option<&Valuation>) -> Report<'a> {
+    let (text, graph) = (form.map(|it| it.value.to_string()), form.map(|it| &it.thermograph));
+    let is_cut_short = text.as_ref().is_some_and(|text| text.ends_with("..."));
+    report! {
+        value: form.map(|it| &it.value),
+        cut_short: is_cut_short => is_cut_short,
+        left_stop: graph.map(|it| it.stop(Side::Left).to_string()),
+        right_stop: graph.map(|it| it.stop(Side::Right).to_string()),
+        mean: graph.map(|it| it.mean().to_string()),
+        temperature: graph.map(|it| it.temperature().to_string()),
+        atomic_weight: form.and_then(|it| it.atomic_weight.as_ref()),
+    }
+}
+
+impl ToReport for Valuation {
+    fn report(&self) -> Report<'_> {
+        let outcome = report! { outcome: self.value.outcome().name() };
+        outcome.and(measures(Some(self))).and(evidence(CALCULATED.evidence, CALCULATED.method))
+    }
+}
+
 impl ToReport for Answer {
     fn report(&self) -> Report<'_> {
-        let value = self.value.as_ref().map(|value| &value.0);
-        report! { play: self.play.name(), winner: self.winner.name(), value: value }
+        let value = match (self.first, &self.form) {
+            (None, _) => report! { value: self.value.as_ref().map(|value| &value.0) },
+            (Some(first), form) => {
+                report! { first: first.name(), outcome: self.outcome.map(OutcomeClass::name) }
+                    .and(measures(form.as_ref()))
+            }
+        };
+        report! { play: self.play.name(), winner: self.winner.name() }
+            .and(value)
             .and(evidence(self.evidence, &self.method))
             .and(report! {
                 moves: each(&self.moves),
@@ -98,7 +128,7 @@ impl ToReport for Table {
                 report! { position: position, value: Field::Null, infinite: options }
             }
             Cell::Value(value) => report! { position: position, value: &value },
-            Cell::Outcome(_) => report! { position: position, value: cell.to_string() },
+            _ => report! { position: position, value: cell.to_string() },
         };
         let rows = Field::list(move || self.positions().zip(self.cells()).map(row));
         self.justification().report().with("rows", rows)
@@ -134,11 +164,14 @@ impl ToReport for Summary {
 impl ToReport for Count {
     fn report(&self) -> Report<'_> {
         let counts = report! { losing: &self.losing, total: &self.total };
-        counts.and(self.justification.report()).with_if(
-            self.sum.is_some(),
-            "sum",
-            self.sum.as_ref(),
-        )
+        let outcomes = self
+            .outcomes
+            .iter()
+            .fold(Report::default(), |all, (class, count)| all.with(class.name(), count));
+        counts.and(self.justification.report()).and(report! {
+            sum: self.sum.as_ref() => self.sum.is_some(),
+            outcomes: outcomes => !self.outcomes.is_empty(),
+        })
     }
 }
 
@@ -179,8 +212,13 @@ impl ToReport for Counterexample {
         let option =
             |(to, cell): &(String, Cell)| report! { position: to, value: cell.to_string() };
         let options = Field::list(move || self.options.iter().map(option));
-        report! { position: &self.position, expected: &self.expected, got: &self.got, options: options }
-.with_if(!self.parameters.is_empty(), "parameters", settings(&self.parameters))
+        report! {
+            position: &self.position,
+            expected: &self.expected,
+            got: &self.got,
+            options: options,
+            parameters: settings(&self.parameters) => !self.parameters.is_empty(),
+        }
     }
 }
 

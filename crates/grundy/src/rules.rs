@@ -8,6 +8,7 @@ use grundy_core::{
 };
 use grundy_engine::RuleFile;
 use grundy_input::{GraphFormat, plain, quoted};
+use grundy_partizan::{AnyGame, Partizan};
 
 use crate::cell::Measure;
 
@@ -34,7 +35,7 @@ impl From<&str> for Source {
 pub(crate) type Summand = (usize, Component);
 
 /// All that a game was loaded from: a source, and the session's settings that bear on it.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Identity {
     pub source: Source,
     pub set: Vec<(String, String)>,
@@ -50,7 +51,7 @@ pub struct Rules {
     pub(crate) name: String,
     /// `None` for a ruleset made by the caller.
     pub(crate) identity: Option<Identity>,
-    pub(crate) ruleset: Box<dyn Ruleset>,
+    pub(crate) ruleset: AnyGame,
     pub(crate) file: Option<Arc<RuleFile>>,
     pub(crate) forms: Vec<Form>,
     pub(crate) nature: Nature,
@@ -62,10 +63,15 @@ pub struct Rules {
 impl Rules {
     /// A game of your own, which messages call `name`.
     pub fn new(name: impl Into<String>, ruleset: impl Ruleset + 'static) -> Self {
-        Self::boxed(name.into(), Box::new(ruleset))
+        Self::of(name.into(), AnyGame::impartial(ruleset))
     }
 
-    pub(crate) fn boxed(name: String, ruleset: Box<dyn Ruleset>) -> Self {
+    /// A partizan game of your own, which messages call `name`.
+    pub fn partizan(name: impl Into<String>, ruleset: impl Partizan + 'static) -> Self {
+        Self::of(name.into(), AnyGame::partizan(ruleset))
+    }
+
+    pub(crate) fn of(name: String, ruleset: AnyGame) -> Self {
         let (forms, nature) = (ruleset.forms(), ruleset.nature());
         Self {
             name,
@@ -82,6 +88,45 @@ impl Rules {
     /// The name by which it was loaded.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether the players have different moves.
+    pub fn is_partizan(&self) -> bool {
+        self.ruleset.as_partizan().is_some()
+    }
+
+    /// Refuses a game that has no `things` because it is not impartial.
+    pub(crate) fn require_impartial(&self, things: &str) -> Result<()> {
+        let message = || {
+            format!("{things} are of impartial games, and here the players have different moves")
+        };
+        if self.is_partizan() { Err(Error::input(message()).at(&self.name)) } else { Ok(()) }
+    }
+
+    /// Whether its components are expressions in CGSuite's notation.
+    pub(crate) fn takes_expressions(&self) -> bool {
+        self.is_partizan() && self.ruleset.notation().is_some_and(|own| own.has_word("{0|0}"))
+    }
+
+    /// What a formula for its entries is called.
+    pub(crate) fn entry_name(&self) -> &'static str {
+        "value"
+    }
+
+    /// Whether it is partizan, and can be written as an impartial game with the turn in each position.
+    pub(crate) fn has_turns(&self) -> bool {
+        let has_text = |own: &dyn Partizan| self.file.is_some() || own.text().is_some();
+        self.nature.never_splits && self.ruleset.as_partizan().is_some_and(has_text)
+    }
+
+    /// A component of the partizan game that this one stands for, with the mover to start.
+    pub(crate) fn to_turns(&self, component: &Component) -> Component {
+        self.file.as_ref().map_or(component.clone(), |file| file.program().to_turns(component))
+    }
+
+    /// One of its components, in the partizan game that it stands for.
+    pub(crate) fn without_turn(&self, component: &Component) -> Component {
+        self.file.as_ref().map_or(component.clone(), |file| file.program().without_turn(component))
     }
 
     /// Whether its first form is a rule file's `start`, which stands for the others.
@@ -106,13 +151,20 @@ impl Rules {
 
     /// The refusal of some `things` that a [lone](Self::is_lone) game lacks.
     pub(crate) fn has_no(&self, things: &str) -> Error {
-        let why = "`loses if` and `draw if` end the whole game, so they are for a lone component";
+        let lines = if self.is_partizan() { "`wins if`, `loses if`" } else { "`loses if`" };
+        let why =
+            format!("{lines} and `draw if` end the whole game, so they are for a lone component");
         Error::input(format!("{why}, and there are no {things}")).at(&self.name)
     }
 
     /// What a table holds where this measure is asked for. Some games have only outcomes.
     pub(crate) fn measure(&self, asked: Measure, play: Convention) -> Measure {
-        if play == Convention::AntiSg || self.is_lone() { Measure::Outcome } else { asked }
+        let is_misere_partizan = play == Convention::Misere && self.is_partizan();
+        if play == Convention::AntiSg || self.is_lone() || is_misere_partizan {
+            Measure::Outcome
+        } else {
+            asked
+        }
     }
 
     /// The domain, if it limits the components of this form.

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use grundy_core::{Budget, Convention, Error, Result};
+use grundy_core::{Budget, Convention, Error, Result, Side};
 use grundy_engine::Evaluator;
-use grundy_input::{GraphFormat, Notes};
+use grundy_input::{GraphFormat, Note, Notes};
 
 /// The settings under which questions are asked. Start from the default and set what you need.
 #[derive(Clone, Default)]
@@ -10,6 +10,8 @@ use grundy_input::{GraphFormat, Notes};
 pub struct Session {
     /// The convention; `None` takes the games' own.
     pub play: Option<Convention>,
+    /// Who moves first, where the players have different moves.
+    pub first: Side,
     /// Values for the games' parameters, by name, written as in a position or as `@file`.
     pub set: Vec<(String, String)>,
     /// The nodes of a graph at which a token stops.
@@ -35,6 +37,16 @@ pub struct Session {
 }
 
 impl Session {
+    /// Points out a `10^18` in a partizan value, as everywhere else that is a power.
+    pub(crate) fn note_ups(&self, expression: &str) {
+        let is_power =
+            |it: &[u8]| it[0].is_ascii_digit() && it[1] == b'^' && it[2].is_ascii_digit();
+        if expression.as_bytes().windows(3).any(is_power) {
+            self.notes
+                .send(Note::Reading("in a value `^` is up, so 10^18 is 10 and 18 ups".into()));
+        }
+    }
+
     /// Refuses any other convention, for `what` is of normal play alone.
     pub(crate) fn require_normal_play(&self, what: &str) -> Result<()> {
         match self.play {

@@ -138,8 +138,11 @@ impl<'a, 'b> Parser<'a, 'b> {
     /// The components of a run of words in the game's own spelling, or else one in its form.
     fn notated(&mut self, notation: &dyn Notation) -> Result<Vec<Component>> {
         let mut words = Vec::new();
-        while let Token::Word(word) = self.scanner.peek()?
-            && notation.has_word(word)
+        while let Some(word) = match self.scanner.peek()? {
+            Token::Word(word) => Some(word),
+            Token::Quoted(word) if self.rules.takes_expressions() => Some(word),
+            _ => None,
+        } && notation.has_word(word)
         {
             words.push(word.to_string());
             self.scanner.take()?;

@@ -8,12 +8,13 @@ use grundy_patterns::guess::{NO_VALUE, Sample};
 use itertools::Itertools;
 
 use crate::evaluate::tame::Heaps;
-use crate::evaluate::{Games, Oracle};
+use crate::evaluate::window::{Period, next_outcome};
+use crate::evaluate::{Games, Oracle, partizan};
 use crate::fill::{Ended, Sink, fill};
 use crate::obstacle::optional;
-use crate::pattern::{Derivation, Subject, Tables};
+use crate::pattern::{Derivation, Subject, Tables, signed_entry};
+use crate::{Cell, Measure, Rules};
 use crate::{Context, PatternUse, Range, Reason};
-use crate::{Measure, Rules};
 
 /// The least work for the positions of a sample that are not given.
 const OTHERS_WORK: u64 = 1_000_000;
@@ -85,8 +86,10 @@ impl<P: DerefMut<Target: Oracle + Sized>> Tables for GameTables<P> {
     }
 
     fn entry(&mut self, subject: Subject, position: Component, cx: Context) -> Result<Int> {
-        let cx = cx.under(subject.play).with_patterns(PatternUse::Never);
-        let cell = self.0.cell(&[(self.1, position)], subject.of, cx)?;
+        if self.rules().is_partizan() {
+            return signed_entry(self, subject, position, cx);
+        }
+        let cell = self.cell(subject, &position, cx)?;
         let mut entry = None;
         Ended(|number| {
             entry = number;
@@ -96,11 +99,23 @@ impl<P: DerefMut<Target: Oracle + Sized>> Tables for GameTables<P> {
         Ok(entry.map_or(NO_VALUE.into(), Int::from))
     }
 
+    fn cell(&mut self, subject: Subject, position: &Component, cx: Context) -> Result<Cell> {
+        let cx = cx.under(subject.play).with_patterns(PatternUse::Never);
+        self.0.cell(&[(self.1, position.clone())], subject.of, cx)
+    }
+
     fn period(
         &mut self,
         Subject { form, of, play }: Subject,
         cx: Context,
     ) -> Result<Option<(Periodicity, Derivation)>> {
+        if self.rules().is_partizan() {
+            return if play == Convention::Normal {
+                window(self.0.games(), self.1, of, cx)
+            } else {
+                Ok(None)
+            };
+        }
         // A theorem is about the heaps that `start` gives, and not about its own arguments.
         let is_heap = form == usize::from(self.rules().has_start());
         let (is_pet, game, games) = (self.rules().is_pet(), self.1, self.0.games());
@@ -115,6 +130,31 @@ impl<P: DerefMut<Target: Oracle + Sized>> Tables for GameTables<P> {
             _ => Ok(None),
         }
     }
+}
+
+/// The period of a partizan subtraction game, which its cache then has too.
+fn window(
+    games: &mut Games,
+    game: usize,
+    of: Measure,
+    cx: Context,
+) -> Result<Option<(Periodicity, Derivation)>> {
+    let ruleset = games.rules[game].ruleset.as_partizan();
+    let Some(amount) = ruleset.and_then(|it| it.largest_amount()) else { return Ok(None) };
+    if games.caches[game].windows.get(of).is_none() {
+        let cx = cx.with_patterns(PatternUse::Never);
+        let next = |known: &[Cell]| match games.rules[game].ruleset.as_partizan() {
+            Some(ruleset) if of == Measure::Outcome => next_outcome(ruleset, known, cx.budget),
+            _ => partizan::value(games, game, &Component::heap(known.len()), cx).map(Cell::Form),
+        };
+        let period = Period::find(amount, next, cx.budget)?;
+        games.caches[game].windows.set(of, period);
+    }
+    Ok(games.caches[game].windows.get(of).map(|period| {
+        let mut periodicity = Periodicity::new(period.preperiod, period.length(), 0u8);
+        periodicity.checked_to = Some(period.entries.len() + amount);
+        (periodicity, Derivation::Window(period.entries.clone()))
+    }))
 }
 
 fn misere_period(

@@ -36,6 +36,11 @@ pub fn run(args: &Count, terminal: &Terminal, out: &mut Output) -> Outcome {
     }
     out.field("losing", &count.losing)?;
     out.field("total", &count.total)?;
+    if !count.outcomes.is_empty() {
+        let each: Vec<_> =
+            count.outcomes.iter().map(|(class, count)| format!("{class} {count}")).collect();
+        out.field("outcomes", each.join(", "))?;
+    }
     count.sum.iter().try_for_each(|sum| out.field("sum", sum))?;
     out.justification(&count.justification)
 }

@@ -13,6 +13,7 @@ pub mod plot;
 pub mod solve;
 pub mod survey;
 pub mod table;
+pub mod value;
 pub mod verify;
 
 use grundy::Measure;

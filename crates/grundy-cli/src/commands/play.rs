@@ -77,6 +77,9 @@ pub fn run(args: &Play, terminal: &Terminal, out: &mut Output) -> Outcome {
         _ => "Whoever makes the last move wins.",
     };
     writeln!(out, "{goal} Type `help` for help.")?;
+    if let Some(side) = game.side_of(Winner::first_if(!args.second)) {
+        writeln!(out, "You are {side}.")?;
+    }
     let editor = DefaultEditor::new().map_err(unreadable)?;
     let mut talk =
         Dialogue { game, person: Winner::first_if(!args.second), args, terminal, editor };

@@ -6,7 +6,7 @@ use crate::args::Common;
 use crate::output::{Outcome, Output};
 use crate::terminal::Terminal;
 
-/// Draw a table, or the graph of a game
+/// Draw a table, the graph of a game, or a thermograph
 #[derive(clap::Args)]
 #[command(
     override_usage = "grundy plot GAME [RANGE] -o FILE.svg|FILE.png|FILE.dot [OPTIONS]",
@@ -15,7 +15,8 @@ use crate::terminal::Terminal;
                   grundy plot graph:games/diamond.txt -o diamond.dot"
 )]
 pub struct Plot {
-    /// A game and its components, in which one or two numbers are spans; with none, the game graph is drawn
+    /// A game and its components, in which one or two numbers are spans; with none, the game graph is drawn,
+    /// or in a partizan game the thermograph
     #[arg(value_name = "GAME RANGE", allow_negative_numbers = true)]
     words: Vec<String>,
     /// The file to write, whose name ends in .svg, .png or (for a game graph) .dot
@@ -36,10 +37,13 @@ pub fn run(args: &Plot, terminal: &Terminal, out: &mut Output) -> Outcome {
     args.common.check_output(&args.output, &args.words, &[])?;
     let session = args.common.session(None, terminal);
     let (game, range) = args.common.game(&args.words)?;
-    let (rules, measure) = (session.load(game)?, super::measure(args.outcomes));
+    let measure = super::measure(args.outcomes);
     let picture = match args.graph || format == Format::Dot {
-        true => session.plot_graph(rules, range, measure)?,
-        false => session.plot(rules, range, measure)?,
+        true => session.plot_graph(session.load(game)?, range, measure)?,
+        false if range.iter().any(|word| word == "+") => {
+            session.thermograph(session.position_of(Some(game), range, None)?)?
+        }
+        false => session.plot(session.load(game)?, range, measure)?,
     };
     picture.save(&args.output)?;
     let (file, by) = (args.output.to_string_lossy(), picture.justification());

@@ -76,9 +76,19 @@ pub fn run(args: &Solve, terminal: &Terminal, out: &mut Output) -> Outcome {
 fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
     let winner = match answer.winner {
         Winner::Draw => "nobody; it is a draw".into(),
-        winner => format!("{} player", winner.name()),
+        winner => match answer
+            .first
+            .map(|first| if winner == Winner::First { first } else { first.other() })
+        {
+            Some(side) => format!("{side}, as the {} player", winner.name()),
+            None => format!("{} player", winner.name()),
+        },
     };
     out.field("winner", format_args!("{winner} ({} play)", answer.play))?;
+    answer.outcome.iter().try_for_each(|class| {
+        out.field("outcome", format_args!("{class} ({})", class.meaning()))
+    })?;
+    answer.form.iter().try_for_each(|form| super::value::write_measures(form, out))?;
     answer.value.iter().try_for_each(|value| out.field("value", value))?;
     answer
         .infinite

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use grundy::{Cell, Error, Measure, Nat, Summary, ToReport, Winner};
+use grundy::{Cell, Error, Int, Measure, Nat, Summary, ToReport, Winner};
 
 use crate::args::Common;
 use crate::output::{Outcome, Output, Right};
@@ -23,7 +23,8 @@ pub struct Table {
     /// How to write the rows
     #[arg(long, default_value = "text", conflicts_with_all = ["json", "summary"])]
     format: Format,
-    /// Give P (the mover loses), N (the mover wins) or D (a draw) in place of values
+    /// Give P (the mover loses), N (the mover wins) or D (a draw) in place of values; in a
+    /// partizan game also L or R, for who wins whoever starts
     #[arg(long)]
     outcomes: bool,
     /// Give only the count, the largest value and its place, the zeros, the sum and the rare heaps
@@ -67,7 +68,11 @@ pub fn run(args: &Table, terminal: &Terminal, out: &mut Output) -> Outcome {
             let is_csv = matches!(args.format, Format::Csv);
             return if is_csv { Ok(write_csv(&table, out)?) } else { write_bfile(&table, out) };
         }
-        Format::Text => match table.grid() {
+        Format::Text => match table.grid().filter(|_| {
+            table
+                .cells()
+                .all(|cell| !matches!(cell, Cell::Form(value) if value.text(24).len() > 24))
+        }) {
             Some(spans) => write_grid(&table, spans, out)?,
             None => write_columns(&table, out)?,
         },
@@ -117,7 +122,13 @@ fn write_csv(table: &grundy::Table, out: &mut Output) -> io::Result<()> {
     };
     write(["position", "value"])?;
     for (position, cell) in table.positions().zip(table.cells()) {
-        write([&no_formula(&position), &cell.to_string()])?;
+        // A spreadsheet would run `+-1`, and take `1/2` for a date.
+        let value = match cell.to_string() {
+            value if value.parse::<Int>().is_ok() => value,
+            value if value.contains('/') || value.starts_with(['+', '-']) => format!("({value})"),
+            value => value,
+        };
+        write([&no_formula(&position), &value])?;
     }
     writer.flush()
 }
@@ -134,15 +145,16 @@ fn no_formula(position: &str) -> Cow<'_, str> {
 fn write_bfile(table: &grundy::Table, out: &mut Output) -> Outcome {
     let is_number = |position: String| position.bytes().all(|b| b.is_ascii_digit());
     let integer = |cell| match cell {
-        Cell::Value(value) => Some(value),
-        Cell::Outcome(Winner::First) => Some(Nat::ONE),
-        Cell::Outcome(Winner::Second) => Some(Nat::ZERO),
+        Cell::Value(value) => Some(value.into()),
+        Cell::Form(value) => value.as_number()?.integer().cloned(),
+        Cell::Outcome(Winner::First) => Some(Int::ONE),
+        Cell::Outcome(Winner::Second) => Some(Int::ZERO),
         _ => None,
     };
     let lack = if !table.positions().all(is_number) {
         "needs positions that are single numbers"
     } else if !table.cells().all(|cell| integer(cell).is_some()) {
-        "cannot hold a win at once, a draw or an infinite value"
+        "cannot hold a win at once, a draw, or a value that is no integer"
     } else {
         let mut rows = table.positions().zip(table.cells().filter_map(integer));
         return Ok(rows.try_for_each(|(position, entry)| writeln!(out, "{position} {entry}"))?);

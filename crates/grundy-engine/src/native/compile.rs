@@ -111,6 +111,7 @@ impl Compiled {
             // It reads a box only at offsets that it has checked against the sides, and a list only
             // at indexes that it has checked against the length. It writes a mark only at a xor of
             // table values, which `Collector` keeps in range, and `made` only at a rule's index.
+            // It writes `best` only under the recurrence for which the collector has one.
             // It reads as many parameters as `arguments` gives.
             unsafe {
                 std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(game))

@@ -2,14 +2,17 @@
 //!
 //! A move's result is written twice. The *direct* variant reads its parts' cells and sets a mark.
 //! If a part is outside its box or has no value, it jumps to the cold *reporting* variant, which
-//! hands the parts to the collector, as the interpreter would.
+//! hands the parts to the collector, as the interpreter would. In a partizan game the direct variant
+//! adds up small numbers, and keeps each player's best.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use grundy_core::Side;
 use grundy_lang::ir::{Clause, Expr, Fold, Function, Game, Kind, Line, Op, Rule, Type};
+use grundy_partizan::Id;
 use itertools::Itertools;
 
 use super::emitter::Emitter;
@@ -26,7 +29,7 @@ const MAX_INLINED: usize = 4;
 enum Variant {
     /// Holds the block of the reporting variant.
     Direct(Block),
-    /// With a number that is 0, odd or even as the number of copies is.
+    /// With the number of copies, or in an impartial game one that is 0, odd or even as that is.
     Reporting(Value),
 }
 
@@ -83,7 +86,9 @@ impl Emitter<'_, '_> {
     }
 
     fn rule(&mut self, rule: &Rule) {
-        let Some((run, at, parts)) = Run::find(self.shared.program, rule) else {
+        let Some((run, at, parts)) =
+            Run::find(self.shared.program, rule).filter(|_| !self.has_forms())
+        else {
             return self.moves(rule, &rule.clauses);
         };
         let (outer, [Clause::For(slot, list), lets @ ..]) = rule.clauses.split_at(at) else {
@@ -157,11 +162,11 @@ impl Emitter<'_, '_> {
         }
         let [other, done] = self.blocks();
         let value = self.result(&rule.result, Variant::Direct(other), 0);
-        let marks = self.fixed(offset_of!(Context, marks));
-        let offset = self.builder.ins().ishl_imm_u(value, 2);
-        let mark = self.builder.ins().iadd(marks, offset);
-        let stamp = self.fixed_at(I32, self.context, offset_of!(Context, stamp));
-        self.store(stamp, mark, 0);
+        if self.has_forms() {
+            self.keep_best(rule, value)
+        } else {
+            self.mark(value)
+        }
         let (made, yes) = (self.fixed(offset_of!(Context, made)), self.builder.ins().iconst(I8, 1));
         self.store(yes, made, rule.index);
         if self.shared.recurrence.combine == Combine::Outcome {
@@ -175,6 +180,34 @@ impl Emitter<'_, '_> {
         self.jump(done, other);
         self.cold(report);
         self.jump(done, done);
+    }
+
+    fn has_forms(&self) -> bool {
+        self.shared.recurrence.combine == Combine::Form
+    }
+
+    fn mark(&mut self, value: Value) {
+        let marks = self.fixed(offset_of!(Context, marks));
+        let offset = self.builder.ins().ishl_imm_u(value, 2);
+        let mark = self.builder.ins().iadd(marks, offset);
+        let stamp = self.fixed_at(I32, self.context, offset_of!(Context, stamp));
+        self.store(stamp, mark, 0);
+    }
+
+    fn keep_best(&mut self, rule: &Rule, number: Value) {
+        let best = self.fixed(offset_of!(Context, best));
+        self.require_number(IntCC::NotEqual, number, i64::MIN);
+        for side in Side::BOTH.into_iter().filter(|side| rule.side != Some(side.other())) {
+            let own = if side == Side::Left { number } else { self.builder.ins().ineg(number) };
+            let so_far = self.load(best, 8 * side as usize);
+            let better = self.builder.ins().smax(so_far, own);
+            self.store(better, best, 8 * side as usize);
+        }
+    }
+
+    /// The value of the sum of two results.
+    fn join(&mut self, a: Value, b: Value) -> Value {
+        self.arithmetic(if self.has_forms() { Op::Add } else { Op::BitXor }, a, b)
     }
 
     /// Writes a result. Only the direct variant's word means anything: it is the result's value.
@@ -205,7 +238,7 @@ impl Emitter<'_, '_> {
             }
             Kind::Apply(Op::Add, parts) => {
                 let [a, b] = [0, 1].map(|index| self.result(&parts[index], variant, inlined));
-                self.builder.ins().bxor(a, b)
+                self.join(a, b)
             }
             Kind::Apply(Op::Multiply, parts) => {
                 let at = usize::from(parts[0].ty != Type::INT);
@@ -220,7 +253,7 @@ impl Emitter<'_, '_> {
                 self.each(clauses, Body::Plain, &mut |this| {
                     let (item, so_far) =
                         (this.result(item, variant, inlined), this.builder.use_var(total));
-                    let next = this.builder.ins().bxor(so_far, item);
+                    let next = this.join(so_far, item);
                     this.builder.def_var(total, next);
                 });
                 self.builder.use_var(total)
@@ -242,8 +275,15 @@ impl Emitter<'_, '_> {
         let parity = self.builder.ins().band_imm_u(count, 1);
         let Variant::Reporting(outer) = variant else {
             let value = self.result(what, variant, inlined);
-            return self.builder.ins().imul(value, parity);
+            return match self.has_forms() {
+                true => self.arithmetic(Op::Multiply, value, count),
+                false => self.builder.ins().imul(value, parity),
+            };
         };
+        if self.has_forms() {
+            let copies = self.arithmetic(Op::Multiply, count, outer);
+            return self.result(what, Variant::Reporting(copies), inlined);
+        }
         let (odd, zero) = (self.builder.ins().band(parity, outer), self.number(0));
         let some = self.builder.ins().iadd_imm_s(odd, 2);
         let least = self.builder.ins().smin(count, outer);
@@ -271,7 +311,12 @@ impl Emitter<'_, '_> {
         let value = self.builder.ins().iadd_imm_s(cell, -i64::from(known_bit(width)));
         let is_known = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, value, 0);
         self.only_if(is_known, other);
-        value
+        if !self.has_forms() {
+            return value;
+        }
+        let is_number = self.builder.ins().band_imm_u(value, 1);
+        self.only_if(is_number, other);
+        self.builder.ins().iadd_imm_s(value, -i64::from(Id::ZERO.0))
     }
 
     /// Leaves words in the context for a helper.

@@ -97,6 +97,10 @@ impl Native {
             stamp: collector.stamp,
             marks: collector.marks.as_mut_ptr(),
             made: collector.census.made.as_mut_ptr(),
+            best: collector
+                .forms
+                .as_mut()
+                .map_or(std::ptr::null_mut(), |forms| forms.best.as_mut_ptr()),
             boxes: self.boxes.as_ptr(),
             parameters: self.parameters.as_ptr(),
             arena,

@@ -36,6 +36,8 @@ pub struct Context<'a> {
     pub stamp: u32,
     pub marks: *mut u32,
     pub made: *mut bool,
+    /// Each player's best number, in a partizan game.
+    pub best: *mut i64,
     pub boxes: *const u64,
     pub parameters: *const i64,
     pub arena: &'a mut ListArena,
@@ -201,7 +203,8 @@ pub extern "C" fn collect_items(context: &mut Context, count: i64, _: i64, _: i6
     if context.arena.is_full() { FAILED } else { context.arena.collect(count as usize) }
 }
 
-/// Reports a part of a move, with its arguments in `args`. Only whether `copies` is 0 or odd counts.
+/// Reports a part of a move, with its arguments in `args`. Outside a partizan game, only whether
+/// `copies` is 0 or odd counts.
 pub extern "C" fn part(context: &mut Context, game: i64, copies: i64, _: i64, _: i64) -> i64 {
     if copies == 0 {
         return 0;
@@ -221,7 +224,7 @@ pub extern "C" fn part(context: &mut Context, game: i64, copies: i64, _: i64, _:
         }
     }
     context.is_illegal |= words[start..].iter().any(|&word| (word as i64) < 0);
-    context.collector.end_part(copies % 2 == 1);
+    context.collector.end_part((copies as u64).into());
     context.or_stop(result)
 }
 

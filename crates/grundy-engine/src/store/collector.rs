@@ -3,13 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, MexSet, Result};
+use grundy_core::ops::BitTest;
+use grundy_core::{Budget, MexSet, Nat, Result};
 use grundy_lang::ir::Program;
+use grundy_partizan::Id;
 
 use super::agenda::Agenda;
 use super::cells::State;
+use super::forms::Forms;
 use super::key::sort_lists;
-use super::recurrence::Recurrence;
+use super::recurrence::{Combine, Recurrence};
 use super::table::ValueTable;
 use crate::log::Census;
 use crate::symmetry::Order;
@@ -41,9 +44,11 @@ pub struct Collector {
     pub census: Census,
     /// The rules of the moves skipped in this listing, each with how many.
     skipped: Vec<(usize, u64)>,
-    /// The keys of the move being reported, and for each its end and whether it counts in the xor.
+    /// The keys of the move being reported, and for each its end and its number of copies.
     pub words: Vec<u64>,
-    parts: Vec<(usize, bool)>,
+    parts: Vec<(usize, Nat)>,
+    /// In place of the marks, for a partizan game.
+    pub forms: Option<Box<Forms>>,
 }
 
 impl Collector {
@@ -61,6 +66,7 @@ impl Collector {
             skipped,
             words,
             parts,
+            forms: (recurrence.combine == Combine::Form).then(|| Forms::new(program).into()),
         }
     }
 
@@ -81,34 +87,45 @@ impl Collector {
         }
         (self.stamp, self.small) = (self.stamp + 1, 0);
         self.skipped.clear();
+        self.forms.iter_mut().for_each(|forms| forms.restart());
         self.drop_move();
     }
 
-    /// Ends a part, whose key is in `words`, of which the move leaves an odd or even number.
-    pub fn end_part(&mut self, is_odd: bool) {
+    /// Ends a part, whose key is in `words`, of which the move leaves so many copies.
+    #[inline]
+    pub fn end_part(&mut self, copies: Nat) {
         if let Some(program) = &self.unordered {
             sort_lists(program, &mut self.words[self.parts.last().map_or(0, |last| last.0)..]);
         }
-        self.parts.push((self.words.len(), is_odd));
+        self.parts.push((self.words.len(), copies));
     }
 
     /// Marks the value of the move, or asks for its parts that have none yet. Breaks at a cutoff.
     pub fn end_move(&mut self, rule: usize, budget: &Budget) -> Result<ControlFlow<()>> {
-        let empty = if self.parts.is_empty() { self.recurrence.terminal } else { 0 };
+        let empty = match self.forms {
+            Some(_) => Id::ZERO.0,
+            None if self.parts.is_empty() => self.recurrence.terminal,
+            None => 0,
+        };
         let (mut start, mut sum) = (0, Some(empty));
         budget.spend(16 + self.words.len())?;
-        for &(end, is_odd) in &self.parts {
+        for &(end, ref copies) in &self.parts {
             let key = &self.words[std::mem::replace(&mut start, end)..end];
             sum = match self.table.get(key) {
-                State::Value(value) => sum.map(|sum| if is_odd { sum ^ value } else { sum }),
+                State::Value(form) if let (Some(forms), Some(sum)) = (&mut self.forms, sum) => {
+                    Some(forms.plus(Id(sum), Id(form), copies, budget)?.0)
+                }
+                State::Value(value) => sum.map(|sum| if copies.bit(0) { sum ^ value } else { sum }),
                 State::Wins => None,
                 State::Unknown | State::Open => {
                     self.agenda.push(key, &[], 1, budget).map(|()| None)?
                 }
             };
         }
-        if let Some(sum) = sum {
-            self.marks[sum as usize] = self.stamp;
+        match (sum, &mut self.forms) {
+            (Some(sum), Some(forms)) => forms.push(rule, Id(sum), budget)?,
+            (Some(sum), None) => self.marks[sum as usize] = self.stamp,
+            (None, _) => {}
         }
         self.census.made[rule] = true;
         self.drop_move();

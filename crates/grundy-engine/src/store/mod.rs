@@ -3,6 +3,7 @@
 mod agenda;
 pub mod cells;
 pub mod collector;
+mod forms;
 pub mod key;
 mod packed;
 pub mod recurrence;

@@ -8,6 +8,8 @@ pub enum Combine {
     Mex,
     /// 1 if some option has 0, and otherwise 0. No move may split.
     Outcome,
+    /// The id of the canonical form with each player's options.
+    Form,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl Recurrence {
     #[inline]
     pub fn entry(self, mex: u32) -> u32 {
         match self.combine {
-            Combine::Mex => mex,
+            Combine::Mex | Combine::Form => mex,
             Combine::Outcome => mex.min(1),
         }
     }

@@ -25,7 +25,7 @@ pub(super) fn lower(program: &mut Program, wins: Option<Span>) -> Fallible<()> {
         let message = format!("`{keyword} if` belongs to normal play, and the file says");
         return span.fail(format!("{message} `play {}`", program.play));
     }
-    if let Some(split) = first.and_then(|_| first_split(program)) {
+    if let Some(split) = program.is_lone().then(|| first_split(program)).flatten() {
         let line = program.source.line(span);
         return split.fail(format!(
             "this may be several components, but the `{keyword} if` on line {line} ends the whole \

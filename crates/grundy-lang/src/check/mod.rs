@@ -153,10 +153,10 @@ impl<'a> Checker<'a> {
                         Line::Let(slot, condition)
                     });
                 }
-                tree::Line::Move(span, result, clauses) => {
+                &tree::Line::Move(span, side, ref result, ref clauses) => {
                     let (clauses, result) =
                         self.under(clauses, |checker| checker.expect(result, Type::POSITION))?;
-                    rest.push(Line::Move(Rule { index: self.rules, span: *span, clauses, result }));
+                    rest.push(Line::Move(Rule { index: self.rules, span, side, clauses, result }));
                     self.rules += 1;
                 }
             }

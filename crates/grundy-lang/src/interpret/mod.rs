@@ -6,7 +6,7 @@ mod lists;
 mod moves;
 mod ops;
 
-use grundy_core::{Budget, Component, Error, Int, Nat, Need};
+use grundy_core::{Budget, Component, Error, Int, Nat, Need, Side};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -46,6 +46,8 @@ pub struct Interpreter<'a> {
     fuel: u64,
     /// The one rule whose moves are listed, if not all.
     rule: Option<usize>,
+    /// The one player whose moves are listed, if not both.
+    side: Option<Side>,
     loops: Loops<'a>,
     has_sampled: bool,
     /// The calls that have returned, if they are recorded.
@@ -71,6 +73,7 @@ impl<'a> Interpreter<'a> {
             params: &[],
             fuel: u64::MAX,
             rule: None,
+            side: None,
             loops: Loops::Whole,
             has_sampled: false,
             trace: None,
@@ -84,6 +87,11 @@ impl<'a> Interpreter<'a> {
     /// An interpreter that lists only the moves of the rule with this index.
     pub fn of_rule(program: &'a Program, rule: usize, budget: &'a Budget) -> Self {
         Self { rule: Some(rule), ..Self::new(program, budget) }
+    }
+
+    /// An interpreter that lists only the moves that a player has.
+    pub fn of_side(program: &'a Program, side: Side, budget: &'a Budget) -> Self {
+        Self { side: Some(side), ..Self::new(program, budget) }
     }
 
     pub(crate) fn with_params(

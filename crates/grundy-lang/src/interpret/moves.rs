@@ -1,9 +1,10 @@
 //! The lines of a game: what can be done from a component.
 
 use grundy_core::{
-    Budget, Component, Endings, Error, ErrorKind, Flow, Halt, Int, Label, Moves, Need, Result,
-    Winner,
+    Budget, Component, Endings, Error, ErrorKind, Flow, Halt, Int, Label, Move, Moves, Nat, Need,
+    Result, Site, Winner,
 };
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Interpreter, Loops, Pin};
@@ -105,7 +106,10 @@ impl<'a> Interpreter<'a> {
                 (value.span, self.eval(value).map(|value| self.set(*slot, value)).map(|()| false))
             }
             Line::Wins(test) => (test.span, self.eval(test).map(|wins| wins.truth())),
-            Line::Move(rule) if self.rule.is_some_and(|only| only != rule.index) => {
+            Line::Move(rule)
+                if self.rule.is_some_and(|only| only != rule.index)
+                    || self.side.zip(rule.side).is_some_and(|(only, owner)| only != owner) =>
+            {
                 return Ok(false);
             }
             Line::Move(rule) => {
@@ -162,6 +166,33 @@ impl Program {
     /// What its `loses if` and `draw if` lines say, if it has any. It must be [bound](Self::bind).
     pub fn endings(&self) -> Option<&dyn Endings> {
         self.is_lone().then_some(self)
+    }
+
+    /// The components of a start, each with its number of copies; or `None` for any other.
+    pub fn pieces(
+        &self,
+        whole: &Component,
+        budget: &Budget,
+    ) -> Result<Option<Vec<(Component, Nat)>>> {
+        let Some(start) = self.start.as_ref().filter(|_| whole.form() == 0) else {
+            return Ok(None);
+        };
+        let mut counts = IndexMap::<_, Nat>::new();
+        for part in Interpreter::new(self, budget).start(start, whole)? {
+            *counts.entry(part.single().into_owned()).or_default() += part.copies();
+        }
+        Ok(Some(counts.into_iter().collect()))
+    }
+
+    /// A move in words.
+    pub fn describe(&self, site: Site, made: &Move) -> String {
+        let within = match site.piece == site.whole {
+            true => String::new(),
+            false => format!("{} of ", self.name(site.piece)),
+        };
+        let with = made.with.iter().map(|(name, label)| format!("{name}={label}")).join(", ");
+        let choice = if with.is_empty() { "move" } else { &with };
+        format!("{choice} in {within}component {}", site.number)
     }
 
     /// Adds those moves of one rule in which some of its loops have the values of `pins`.

@@ -2,7 +2,7 @@
 
 mod op;
 
-use grundy_core::{Arg, ArgType, Component, Convention, Form, Int, Nat, Winner, abridged};
+use grundy_core::{Arg, ArgType, Component, Convention, Form, Int, Nat, Side, Winner, abridged};
 use itertools::Itertools;
 
 pub(crate) use op::{FOLDS, FUNCTIONS};
@@ -276,6 +276,8 @@ pub struct Rule {
     pub index: usize,
     /// Where it is written.
     pub span: Span,
+    /// The player who has it, unless both do.
+    pub side: Option<Side>,
     /// There is one move for each way through them.
     pub clauses: Vec<Clause>,
     /// What replaces the component.
@@ -434,9 +436,32 @@ impl Program {
         self.games.iter().any(|game| game.opening() > 0)
     }
 
-    /// Whether any game has a `loses if` or `draw if` line, so that it is for a lone component.
+    /// Whether it is for a lone component: it has a `loses if` or a `draw if` line, or else both a
+    /// `wins if` line and one-sided moves.
     pub fn is_lone(&self) -> bool {
         self.games.iter().any(|game| !game.ends.is_empty())
+            || self.can_win_at_once() && self.is_partizan()
+    }
+
+    /// Whether some move is only one player's.
+    pub fn is_partizan(&self) -> bool {
+        self.rules().any(|rule| rule.side.is_some())
+    }
+
+    /// The impartial game in which both players have the moves of this one.
+    pub fn of_side(&self, side: Side) -> Self {
+        let mut own = self.clone();
+        for lines in own.games.iter_mut().map(|game| &mut game.lines) {
+            lines.retain(
+                |line| !matches!(line, Line::Move(rule) if rule.side == Some(side.other())),
+            );
+            lines.iter_mut().for_each(|line| {
+                if let Line::Move(rule) = line {
+                    rule.side = None
+                }
+            });
+        }
+        own
     }
 
     /// Every `move` line, by its index.

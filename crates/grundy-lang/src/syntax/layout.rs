@@ -78,7 +78,7 @@ fn continues(margin: Option<&str>, indent: &str, line: &[Token]) -> Fallible<boo
 /// Whether the line opens with two words that no expression could hold.
 fn plainly_starts(line: &[Token]) -> bool {
     let [first, second, ..] = line else { return false };
-    (first.text, second.text) == ("wins", "if")
+    matches!((first.text, second.text), ("wins", "if") | ("left" | "right", "move"))
         || (["move", "given"].contains(&first.text) || DECLARATIONS.contains(&first.text))
             && matches!(second.kind, TokenKind::Name | TokenKind::Number)
 }

@@ -7,4 +7,6 @@ mod parser;
 mod statement;
 pub(crate) mod tree;
 
+pub(crate) use layout::{LINES, statements};
+pub(crate) use lexer::Token;
 pub(crate) use statement::parse;

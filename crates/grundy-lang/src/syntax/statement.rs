@@ -5,7 +5,7 @@
 //! item   = "play" convention | "param" name "=" expr | "def" head "=" expr
 //!        | "start" arguments "=" expr | "given" expr | "game" head ":" line*
 //! head   = name "(" (name (":" "list")?),* ")"
-//! line   = "let" name "=" expr | "given" expr | "move" expr clause*
+//! line   = "let" name "=" expr | "given" expr | ("left" | "right")? "move" expr clause*
 //!        | ("wins" | "loses" | "draw") "if" expr
 //! clause = "for" name "in" expr | "if" expr | "let" name "=" expr
 //! ```
@@ -122,11 +122,14 @@ impl<'a> Parser<'a, '_> {
                     if word == "draw" { Winner::Draw } else { Winner::first_if(word == "wins") };
                 Line::Ends(keyword.span, winner, self.expression()?)
             }
-            "move" => {
+            word @ ("move" | "left" | "right") if word == "move" || self.peek().text != "=" => {
+                if word != "move" {
+                    self.expect("move", &format!("after `{word}`"))?;
+                }
                 let (result, clauses) = (self.expression()?, self.clauses()?);
                 let span = keyword.span.to(self.last());
                 check_depth(height_under(&clauses, &result), span)?;
-                Line::Move(span, result, clauses)
+                Line::Move(span, word.parse().ok(), result, clauses)
             }
             word => {
                 let hint = match word {
@@ -137,10 +140,13 @@ impl<'a> Parser<'a, '_> {
                     _ if self.peek().text == "=" => {
                         "; write `let` or `param` before the name".into()
                     }
-                    _ => did_you_mean(word, DECLARATIONS.iter().chain(&LINES)),
+                    _ => did_you_mean(
+                        word,
+                        DECLARATIONS.iter().chain(&LINES).chain(&["left", "right"]),
+                    ),
                 };
-                let starts = "a line starts with game, move, wins, loses, draw, given, let, param, \
-                              def, start or play";
+                let starts = "a line starts with game, move, left, right, wins, loses, draw, given, \
+                              let, param, def, start or play";
                 return keyword.span.fail(format!("{starts}, not {keyword}{hint}"));
             }
         })

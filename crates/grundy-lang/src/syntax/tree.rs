@@ -1,6 +1,6 @@
 //! The syntax tree. Names are still text, and nothing has a type.
 
-use grundy_core::{Int, Winner};
+use grundy_core::{Int, Side, Winner};
 
 use crate::ir::{self, Op};
 use crate::source::Span;
@@ -34,7 +34,7 @@ pub enum Line<'a> {
     Given(Node<'a>),
     /// `wins if`, `loses if` or `draw if`.
     Ends(Span, Winner, Node<'a>),
-    Move(Span, Node<'a>, Vec<Clause<'a>>),
+    Move(Span, Option<Side>, Node<'a>, Vec<Clause<'a>>),
 }
 
 pub type Clause<'a> = ir::Clause<Name<'a>, Node<'a>>;

@@ -51,6 +51,14 @@ pub struct Prover {
 
 /// Refuses a numeration whose adder is wrong, and rules that no proof is about.
 pub(super) fn admit(logic: Logic, program: &Program) -> Result<()> {
+    if program.is_partizan() {
+        return Err(unproved("the players have different moves"));
+    }
+    admit_any(logic, program)
+}
+
+/// [Admits](admit) rules whose entries need not be a mex.
+pub(super) fn admit_any(logic: Logic, program: &Program) -> Result<()> {
     if !matches!(logic.numeration, Numeration::Base(_)) && !logic.adder_is_right()? {
         return Err(unproved("the adder failed its own proof"));
     }

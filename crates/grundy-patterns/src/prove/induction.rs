@@ -10,7 +10,7 @@ use grundy_lang::ir::{Clause, Expr, Fold, Program, Type};
 use grundy_logic::{Decider, Linear, Logic, Prop};
 use itertools::Itertools;
 
-use super::automata::{SPLITS, admit};
+use super::automata::{SPLITS, admit_any};
 use super::formula::{checked, encode};
 use super::given::conditions;
 use super::machine::{Machine, Relations, Say, Scope, Then, unproved};
@@ -55,13 +55,19 @@ pub fn by_induction(
     (formula, functions): (&Formula, &Relations),
     varied: &[String],
 ) -> Result<()> {
-    admit(logic, program)?;
+    admit_any(logic, program)?;
     let (decider, named) = (&Decider::new(logic), &program.forms()[question.form]);
     let is_integer = |name: &String| {
         program.params.iter().any(|param| param.name == *name && param.body.ty == Type::INT)
     };
     if question.form < program.form_of(0) {
         return Err(unproved("such a proof is of one game, and not of a `start` line"));
+    } else if program.is_partizan()
+        && !(question.adds_up() && formula.function().body.ty == Type::INT)
+    {
+        return Err(unproved(
+            "a proof about a partizan game that splits is of values that are integers",
+        ));
     } else if program.can_win_at_once() && !question.is_outcome {
         return Err(unproved("such a proof is of values only where no one wins at once"));
     } else if !varied.iter().all(is_integer) || !varied.is_empty() && !functions.is_empty() {
@@ -199,6 +205,9 @@ impl<'a> Induction<'_, 'a> {
         let options = Options { question: self.question, rules: self.rules, args, claim: &claim };
         let holds = self.nowhere(machine, &mut |machine, ()| {
             self.entry(machine, args, &mut |machine, entry| {
+                if self.rules.program.is_partizan() {
+                    return options.is_not_simplest(machine, &entry);
+                }
                 self.question.breach(
                     machine,
                     &entry,

@@ -20,6 +20,7 @@ mod rank;
 mod reach;
 mod recurrence;
 mod rows;
+mod simplicity;
 mod summaries;
 mod sym;
 mod witnesses;

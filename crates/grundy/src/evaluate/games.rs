@@ -1,12 +1,15 @@
 //! The games of a question, and all that has been learned of them.
 
-use grundy_core::{Component, Convention, Error, ErrorKind, Memo, Nat, Result};
+use grundy_core::{Component, Convention, Error, ErrorKind, Memo, Nat, Result, Side};
+use grundy_partizan::Arena;
 
 use super::loopy::LoopyGraph;
 use super::patterns::Patterns;
 use super::rulesets::{Piece, Rulesets};
 use super::tame::{Heaps, TemperCache};
 use super::wild::{WildPiece, WildSums};
+use super::window::Windows;
+use crate::pattern::Subject;
 use crate::rules::Summand;
 use crate::{Context, Rules};
 
@@ -19,6 +22,10 @@ pub(crate) struct Games {
     /// What is known of sums, which may mix the games.
     pub searched: Memo<Summand>,
     pub wild: WildSums,
+    /// For partizan games: the forms of sums, those found by plain rules, and who wins in misère play.
+    pub arena: Arena,
+    pub forms: grundy_partizan::Memo<Summand>,
+    pub in_turns: Memo<(Vec<Summand>, Side)>,
 }
 
 /// What has been learned of one game, beside the tables of its own ruleset.
@@ -28,13 +35,25 @@ pub(crate) struct Cache {
     pub graph: Option<LoopyGraph>,
     pub tempers: TemperCache,
     pub patterns: Patterns,
+    /// In a partizan game: its periods, and whether each has been looked for.
+    pub windows: Windows,
+    pub sought_windows: [bool; 2],
+    /// For each player who may start, the index of the impartial game that stands for it.
+    pub in_turns: [Option<usize>; 2],
+}
+
+impl Cache {
+    /// Whether a table is known beyond its end.
+    pub fn has_pattern(&self, subject: Subject, cx: Context) -> bool {
+        self.patterns.usable(subject, cx).is_some() || self.windows.get(subject.of).is_some()
+    }
 }
 
 impl Games {
     pub fn new(rules: Vec<Rules>, convention: Convention) -> Self {
-        let (caches, (searched, wild)) =
+        let (caches, (searched, wild, arena, forms, in_turns)) =
             (rules.iter().map(|_| Cache::default()).collect(), Default::default());
-        Self { rules: Rulesets(rules), convention, caches, searched, wild }
+        Self { rules: Rulesets(rules), convention, caches, searched, wild, arena, forms, in_turns }
     }
 
     /// Forgets every game.
@@ -82,8 +101,11 @@ impl Games {
 }
 
 /// Says what can be done about a cycle that is an error.
-pub fn advise_on_cycle(error: Error, play: Convention) -> Error {
+pub fn advise_on_cycle(error: Error, is_partizan: bool, play: Convention) -> Error {
     match (error.kind(), play) {
+        (ErrorKind::Cycle, _) if is_partizan => {
+            error.and("partizan games with cycles are not supported")
+        }
         (ErrorKind::Cycle, Convention::Normal) => error.and("under `play loopy` that is a draw"),
         (ErrorKind::Cycle, _) => error.and(format!("{play} play is not defined with cycles")),
         _ => error,

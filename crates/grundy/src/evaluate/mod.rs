@@ -4,7 +4,9 @@
 mod collector;
 mod games;
 mod loopy;
+mod moves_of;
 mod oracle;
+pub mod partizan;
 pub mod pattern_moves;
 pub mod patterns;
 mod rulesets;
@@ -15,10 +17,12 @@ pub mod tame;
 pub mod turns;
 pub mod values;
 pub mod wild;
+pub mod window;
 
 pub(crate) use collector::Collector;
 pub(crate) use games::{Games, advise_on_cycle};
 pub(crate) use loopy::{LoopyGraph, Smith};
+pub(crate) use moves_of::MovesOf;
 pub(crate) use oracle::Oracle;
 pub(crate) use rulesets::{Piece, Rulesets, expand, spread, summands};
 pub(crate) use sum::{Made, Sum};

@@ -21,10 +21,6 @@ pub(crate) trait Oracle {
     /// The values of pieces that are part of a larger sum.
     fn tally(&mut self, pieces: &[Piece], cx: Context) -> Result<(Tally, Vec<PieceValue>)>;
 
-    fn cell(&mut self, sum: &[Summand], of: Measure, cx: Context) -> Result<Cell> {
-        match of {
-            Measure::Value => self.value(sum, cx),
-            Measure::Outcome => self.winner(sum, cx).map(Cell::Outcome),
-        }
-    }
+    /// The value, or the outcome.
+    fn cell(&mut self, sum: &[Summand], of: Measure, cx: Context) -> Result<Cell>;
 }

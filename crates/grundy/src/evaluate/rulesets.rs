@@ -73,6 +73,10 @@ impl Rulesets {
         &mut *self.0[game].ruleset
     }
 
+    pub fn has_partizan(&self) -> bool {
+        self.0.iter().any(Rules::is_partizan)
+    }
+
     pub fn pieces(&self, sum: &[Summand], budget: &Budget) -> Result<Vec<Piece>> {
         let mut all = Vec::new();
         budget.grow(&mut all, sum.len())?;

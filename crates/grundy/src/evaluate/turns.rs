@@ -41,10 +41,10 @@ pub fn each_turn(
         let mut flow =
             if endings.contains(&index) { receive(sum.ending(rules, index)) } else { Ok(()) };
         let list = |moves: &mut Moves| match which {
-            Which::All => ruleset.moves(component, moves),
+            Which::All => ruleset.moves_of(cx.mover, component, moves),
             Which::ToValue(value) => ruleset.moves_to(component, from_ref(value), moves),
             Which::Leaving(parts) => moves.filter(
-                |moves| ruleset.moves(component, moves),
+                |moves| ruleset.moves_of(cx.mover, component, moves),
                 |to| Ok(parts.iter().all(|(_, part)| to.contains(part))),
             ),
         };
@@ -108,6 +108,7 @@ pub fn canonical(all: &Rulesets, sum: &[Summand], budget: &Budget) -> Result<Vec
     for (game, part) in flatten(all, sum, budget)? {
         let rules = &all[game];
         if rules.nature.never_splits
+            || rules.is_partizan()
             || rules.ruleset.wins_at_once(&part, budget)?
             || Moves::first(budget, |moves| rules.ruleset.moves(&part, moves))?.is_some()
         {

@@ -11,7 +11,7 @@ use crate::{Context, Summand, Turn};
 /// Lists are cut short after so many items.
 pub(super) const SHOWN: usize = 8;
 /// A step that needs more work than this is left out.
-pub(super) const STEP_WORK: u64 = 300_000_000;
+pub const STEP_WORK: u64 = 300_000_000;
 
 /// The steps from a sum to its winner, and then why a `turn` is right.
 pub fn argue(
@@ -100,7 +100,7 @@ pub fn options_outcomes(oracle: &mut dyn Oracle, sum: Sum, cx: Context) -> Step 
             false => "The options, for the player who then moves:",
         })];
         for after in turns.iter().map(|turn| turn.apply(sum.summands)) {
-            let outcome = match oracle.winner(&after, cx)? {
+            let outcome = match oracle.winner(&after, cx.reply())? {
                 Winner::First => "wins",
                 Winner::Second => "loses",
                 _ => "draws",

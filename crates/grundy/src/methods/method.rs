@@ -1,6 +1,7 @@
 //! What is asked of a method, and what it answers.
 
 use grundy_core::{Convention, Error, Flow, Nat, Result, Winner};
+use grundy_partizan::Value;
 
 use crate::evaluate::{Collector, Games, Oracle, Piece, Smith, Sum};
 use crate::{Cell, Context, Turn};
@@ -50,6 +51,8 @@ pub(crate) struct Decision {
     pub winner: Winner,
     /// The value under normal play, if the method came by it.
     pub value: Option<Smith>,
+    /// The same in a partizan sum.
+    pub form: Option<Value>,
     /// How long best play lasts, with a lone token in a game with cycles.
     pub length: Option<u64>,
     pub strategy: Box<dyn Strategy>,
@@ -62,7 +65,7 @@ impl Decision {
     pub fn new(loses: bool, strategy: impl Strategy + 'static, cx: Context) -> Self {
         let value = (loses && cx.play == Convention::Normal).then_some(Smith::Finite(Nat::ZERO));
         let (winner, strategy) = (Winner::first_if(!loses), Box::new(strategy));
-        Self { winner, value, length: None, strategy, part: None }
+        Self { winner, value, form: None, length: None, strategy, part: None }
     }
 }
 

@@ -7,6 +7,7 @@ mod endings;
 mod every;
 mod lone;
 pub mod method;
+mod partizan;
 mod pruning;
 mod reduced;
 mod search;
@@ -16,9 +17,10 @@ mod wild;
 
 pub(crate) use cycles::lay_out;
 use method::Method;
+pub(crate) use partizan::ByWinners;
 use sprague_grundy::{SpragueGrundy, by_theorem, found_tame};
 
-pub(crate) const METHODS: &[&dyn Method] = &[&endings::Ending(BY_MOVES)];
+pub(crate) const METHODS: &[&dyn Method] = &[&partizan::Partizan, &endings::Ending(BY_MOVES)];
 
 /// For games that end only for want of a move, or in a win at once.
 const BY_MOVES: &[&dyn Method] = &[

@@ -100,6 +100,10 @@ impl Pattern {
     pub fn certificate(&self) -> Result<String> {
         let none =
             |why| Error::new(ErrorKind::NoPattern, format!("there is no certificate, as {why}"));
+        let is_partizan = self.text.as_ref().is_some_and(|text| text.program.is_partizan());
+        if is_partizan || matches!(self.derivation, Derivation::Window(_)) {
+            return Err(none("a certificate holds no partizan values and no outcome classes"));
+        }
         let text = self
             .text
             .as_ref()

@@ -1,6 +1,8 @@
 //! Positions with lists, drawn at random in many shapes and solved, as examples for a formula.
 
-use grundy_core::{Arg, ArgType, Budget, Component, ErrorKind, Halt, Moves, Nat, Need, Result};
+use grundy_core::{
+    Arg, ArgType, Budget, Component, ErrorKind, Halt, Moves, Nat, Need, Result, Side,
+};
 use grundy_patterns::synthesis::{Datum, Example, Problem};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -108,7 +110,7 @@ pub fn options(
     Moves::run(
         budget,
         Need::Some,
-        |moves| rules.ruleset.moves(from, moves),
+        |moves| rules.ruleset.moves_of(Side::Left, from, moves),
         |_, to| {
             all.push(to.to_vec());
             if all.len() < most { Ok(()) } else { Err(Halt::Enough) }

@@ -1,10 +1,12 @@
 //! A pattern put to work on positions beyond its table.
 
+use grundy_core::ops::PowerOfTwo;
 use grundy_core::{
     Arg, Budget, Component, ErrorKind, Flow, Halt, Int, Known, Move, Moves, Nat, Need, Result,
 };
 use grundy_lang::ir::Program;
 use grundy_lang::{Formula, Interpreter};
+use grundy_partizan::{Dyadic, Value};
 use grundy_patterns::prove::Prover;
 use itertools::Itertools;
 
@@ -30,8 +32,8 @@ pub(crate) struct Extrapolation {
 impl Extrapolation {
     /// `None` for a pattern with nothing to evaluate.
     pub fn of(pattern: Pattern, budget: &Budget) -> Result<Option<Self>> {
-        // The methods for misère play have those periods themselves, and find moves by them too.
-        if let Derivation::MiserePeriod(_) = pattern.derivation {
+        // The methods have those periods themselves, and find moves by them too.
+        if let Derivation::MiserePeriod(_) | Derivation::Window(_) = pattern.derivation {
             return Ok(None);
         }
         let formula = pattern.compile(budget)?;
@@ -79,6 +81,17 @@ impl Extrapolation {
             _ => None,
         };
         Ok(entry.map(|entry| (entry, pattern.derivation.basis())))
+    }
+
+    /// The value of a given piece of a partizan game.
+    pub fn form(&self, piece: &Component, budget: &Budget) -> Result<Known<Value>> {
+        let Some(formula) = self.formula.as_ref() else { return Ok(None) };
+        if self.is_in_table(piece) || !self.is_given(piece, budget)? {
+            return Ok(None);
+        }
+        let value =
+            unless_invalid(formula.at(piece.args(), budget).and_then(|it| form_of(&it, budget)))?;
+        Ok(value.map(|value| (value, self.pattern.derivation.basis())))
     }
 
     /// Proposes moves in a piece that may lead to the `entry`, and says whether those are all.
@@ -198,4 +211,23 @@ impl Extrapolation {
 
 pub(crate) fn has_list(piece: &Component) -> bool {
     piece.args().iter().any(|arg| matches!(arg, Arg::List(_)))
+}
+
+/// The partizan value that a formula gives: an integer, `[numerator, denominator]`, or a string.
+pub(crate) fn form_of(said: &grundy_lang::Value, budget: &Budget) -> Result<Value> {
+    if let grundy_lang::Value::Int(integer) = said {
+        return Ok(Value::number(integer.clone()));
+    }
+    let entries = said.plain(budget)?.entries().map(|entry| entry.int().clone()).collect_vec();
+    if let [numerator, denominator] = &entries[..]
+        && let Some(denominator) = denominator.as_ubig().filter(|it| it.is_power_of_two())
+    {
+        return Ok(Value::number(
+            Dyadic::of_fraction(numerator.clone(), denominator).unwrap_or_default(),
+        ));
+    }
+    let letter = |code: &Int| {
+        u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+    };
+    Value::parse(&entries.iter().map(letter).collect::<String>(), budget)
 }

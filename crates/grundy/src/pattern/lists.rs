@@ -30,7 +30,8 @@ pub fn find(
 ) -> Result<Pattern> {
     let text = RuleText::of(tables.rules(), cx.budget)?;
     let mut problem = problem(tables.rules(), subject, text.as_ref());
-    let as_sum = disguise::find(tables, subject, &problem, cx)?;
+    let is_impartial = !tables.rules().is_partizan();
+    let as_sum = if is_impartial { disguise::find(tables, subject, &problem, cx)? } else { None };
     // A number in the rules shows only in positions that are larger than it.
     let is_large = |number: &i64| *number > 5;
     let lengths = text.iter().flat_map(|text| scale::lengths(&text.program));
@@ -74,7 +75,7 @@ pub fn find(
     pattern.covers_fringe =
         problem.examples.len() >= DRAWS / 8 && problem.fits(&formula, 0, cx.budget)?;
     let compiled = formula.compile(cx.budget)?;
-    for shape in FAR {
+    for shape in FAR.into_iter().filter(|_| is_impartial) {
         let flaw = cx.allowing(FAR_WORK, |cx| {
             let positions = sampler.positions(shape, 24, cx.budget)?;
             let judge =
@@ -101,6 +102,23 @@ pub fn examples(tables: &mut dyn Tables, subject: Subject, cx: Context) -> Resul
         SHAPE_WORK / 2,
         cx,
     )
+}
+
+/// The positions of some [examples], which need not have integers for entries.
+pub fn positions(tables: &mut dyn Tables, subject: Subject, cx: Context) -> Result<Vec<Component>> {
+    let (mut sampler, mut all) = (Sampler::new(tables, subject, 1), Vec::new());
+    for shape in FITTED.into_iter().chain(CONFIRMING) {
+        let mut solve = |cx: Context| {
+            for position in sampler.positions(shape, DRAWS / 4, cx.budget)? {
+                all.extend(
+                    unless_invalid(sampler.tables.cell(subject, &position, cx))?.map(|_| position),
+                );
+            }
+            Ok(())
+        };
+        drop(cx.attempt(SHAPE_WORK / 2, &mut solve)?);
+    }
+    Ok(all.into_iter().unique().collect())
 }
 
 struct Judge<'a> {

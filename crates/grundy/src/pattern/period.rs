@@ -1,14 +1,15 @@
 //! Patterns that a theorem on periods gives.
 
-use grundy_core::{Convention, Nat, Result};
+use grundy_core::{Convention, Nat, Periodicity, Result, Winner};
 use grundy_lang::term::{Definitions, Term};
 use grundy_patterns::guess::{Listing, describe_period};
+use itertools::Itertools;
 
 use super::statement::LONGEST_FORMULA;
 use super::text::RuleText;
-use super::{Pattern, Subject, Tables};
+use super::{Derivation, Pattern, Subject, Tables};
 use crate::Context;
-use crate::{Justification, Measure};
+use crate::{Cell, Justification, Measure};
 
 pub fn by_period(
     tables: &mut dyn Tables,
@@ -16,6 +17,9 @@ pub fn by_period(
     cx: Context,
 ) -> Result<Option<Pattern>> {
     let Some((found, derivation)) = tables.period(subject, cx)? else { return Ok(None) };
+    if let Derivation::Window(entries) = &derivation {
+        return Ok(Some(by_window(subject, (&found, entries), cx)));
+    }
     let (args, is_outcome) = (subject.args(tables.rules()), subject.of == Measure::Outcome);
     let mut justification = Justification::of(derivation.basis());
     let mut numbers = [found.preperiod, found.period, found.saltus];
@@ -50,4 +54,47 @@ pub fn by_period(
     (pattern.checked_to, pattern.text) =
         (found.checked_to, RuleText::of(tables.rules(), cx.budget)?);
     Ok(Some(pattern))
+}
+
+/// The pattern of a partizan game's heaps, whose `entries` go up to the end of the first period.
+fn by_window(subject: Subject, (found, entries): (&Periodicity, &[Cell]), cx: Context) -> Pattern {
+    let numbers = [found.preperiod.clone(), found.period.clone(), Nat::ZERO];
+    let period = usize::try_from(&found.period).unwrap_or(1);
+    let (start, is_outcome) = (entries.len() - period, subject.of == Measure::Outcome);
+    let (kind, mut sentence) = describe_period(&numbers, is_outcome);
+    let texts = entries.iter().map(Cell::to_string).collect_vec();
+    let integers = entries.iter().map(|entry| match is_outcome {
+        true => Some((entry.winner(cx.mover) != Some(Winner::Second)).into()),
+        false => i64::try_from(entry.signed()?.integer()?).ok(),
+    });
+    let body = match integers.collect::<Option<Vec<_>>>() {
+        Some(terms) => Some(Listing::new(&terms, period, 0).guess("n", is_outcome).body().clone()),
+        None if texts.iter().map(String::len).sum::<usize>() > 10 * LONGEST_FORMULA => None,
+        None => {
+            let list = |texts: &[String]| format!("[\"{}\"]", texts.join("\", \""));
+            let mut cycle = texts[start..].to_vec();
+            cycle.rotate_right(start % period);
+            let opening = (start > 0)
+                .then(|| format!("if n < {start} then {}[n] else ", list(&texts[..start])));
+            Some(Term::verbatim(&format!(
+                "{}{}[n % {period}]",
+                opening.unwrap_or_default(),
+                list(&cycle)
+            )))
+        }
+    };
+    if is_outcome && texts.len() <= 200 {
+        let opening = (start > 0).then(|| format!("{}, and then ", texts[..start].concat()));
+        sentence +=
+            &format!(": {}{} for ever", opening.unwrap_or_default(), texts[start..].concat());
+    }
+    let name = if is_outcome { "losing" } else { "value" };
+    let formula = body.map(|body| Definitions::single(name, &["n".into()], body));
+    let mut pattern = Pattern::new(subject, kind, sentence, Derivation::Window(entries.into()))
+        .with_formula(formula);
+    pattern
+        .remarks
+        .extend(is_outcome.then(|| format!("`losing` is for {} moving first", cx.mover)));
+    [pattern.preperiod, pattern.period, pattern.saltus] = numbers.map(Some);
+    Pattern { checked_to: found.checked_to, ..pattern }
 }

@@ -6,7 +6,7 @@ use super::finder::find;
 use super::period::by_period;
 use super::proof::Proof;
 use super::theorems::stated;
-use super::{Effort, Pattern, Subject, Tables, lists};
+use super::{Effort, Pattern, Subject, Tables, lists, signed};
 use crate::Context;
 use crate::obstacle::{Obstacle, Tried};
 
@@ -27,6 +27,9 @@ pub fn search(
         }
         if let Ok(Some(pattern)) = cx.attempt(quick, |cx| by_period(tables, subject, cx))? {
             return Ok(Ok(pattern));
+        }
+        if tables.rules().is_partizan() {
+            return Obstacle::catch(signed::find(tables, subject, effort, cx));
         }
         let found = find(tables, subject, effort, cx)?.map(Pattern::with_given_said);
         let is_proved = found.as_ref().is_ok_and(|it| it.evidence != Evidence::Conjectured);

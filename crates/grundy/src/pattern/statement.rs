@@ -11,7 +11,7 @@ use super::induction::{Induction, Theorem};
 use super::proof::Proof;
 use super::text::RuleText;
 use super::{Effort, Subject};
-use crate::{Measure, Obstacle, Reason, Tried};
+use crate::{Cell, Measure, Obstacle, Reason, Tried};
 
 /// The most numbers that a printed formula lists.
 pub(super) const LONGEST_FORMULA: usize = 1000;
@@ -66,6 +66,8 @@ pub(crate) enum Derivation {
     Theorem(Basis),
     /// A period of tame heaps, or of a quotient.
     MiserePeriod(Reason),
+    /// A period of a partizan subtraction game, with the entries up to its end.
+    Window(Vec<Cell>),
     Automata(Proof),
     /// With the form that it is about.
     Induction(Induction, usize),
@@ -78,6 +80,7 @@ impl Derivation {
         match *self {
             Self::Theorem(basis) => basis,
             Self::MiserePeriod(reason) => reason.into(),
+            Self::Window(_) => Reason::Window.into(),
             Self::Automata(_) => Reason::Automata.into(),
             Self::Induction(..) => Reason::Induction.into(),
             Self::Fit => Reason::Fit.into(),

@@ -2,7 +2,7 @@ use grundy_core::{Component, Int, Periodicity, Result};
 use grundy_patterns::guess::Sample;
 
 use super::{Derivation, Subject};
-use crate::{Context, Rules};
+use crate::{Cell, Context, Rules};
 
 /// All that the search for a pattern sees of a game. No entry rests on a pattern.
 pub(crate) trait Tables {
@@ -17,6 +17,9 @@ pub(crate) trait Tables {
 
     /// The entry of one position, which is -1 where there is no value.
     fn entry(&mut self, subject: Subject, position: Component, cx: Context) -> Result<Int>;
+
+    /// The entry of one position, whatever kind of game it is of.
+    fn cell(&mut self, subject: Subject, position: &Component, cx: Context) -> Result<Cell>;
 
     /// A period, not always the least, that a theorem gives the table of single heaps.
     fn period(

@@ -23,7 +23,10 @@ pub(crate) struct RuleText {
 impl RuleText {
     /// The rules of a game in the rule language, if they can be written there.
     pub fn of(rules: &Rules, budget: &Budget) -> Result<Option<Self>> {
-        let (program, set) = match (&rules.file, rules.ruleset.text()) {
+        let (program, set) = match (
+            &rules.file,
+            rules.ruleset.as_partizan().map_or_else(|| rules.ruleset.text(), |it| it.text()),
+        ) {
             (Some(file), _) => (file.program().clone(), rules.settings()),
             (None, Some(text)) if text.len() < grundy_lang::MAX_BYTES / 8 => {
                 match Program::read(Source::file(rules.name(), text), &Notes::default(), budget) {

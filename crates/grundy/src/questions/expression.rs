@@ -33,6 +33,9 @@ impl Session {
         let source = rules.file.as_ref().map_or(&none, |file| &file.program().source);
         let formula =
             Formula::beside(source, &set, &args, (name, text), &self.notes, &self.budget)?;
+        if hint == Hint::Value && rules.is_partizan() && formula.function().body.ty == Type::INTS {
+            return Ok(formula);
+        }
         formula.giving(if hint == Hint::Losing { Type::BOOL } else { Type::INT })
     }
 }

@@ -68,6 +68,7 @@ impl Session {
     /// Genus and tameness over a range such as `0..20`; with no words, over a small one from 0.
     #[expect(deprecated, reason = "the old field is still filled")]
     pub fn misere(&self, rules: Rules, range: &[impl AsRef<str>]) -> Result<MisereTable> {
+        rules.require_impartial("misere values and genera")?;
         let range = match range {
             [] if rules.forms[0].is_one(ArgType::Number) && rules.ruleset.notation().is_none() => {
                 Range::parse(&rules, &[USUAL_HEAPS], &self.budget)?
@@ -88,7 +89,7 @@ impl Session {
                     stopped = Some(if rows.is_empty() { return Err(error) } else { error });
                     break;
                 }
-                classified => classified.map_err(|error| advise_on_cycle(error, cx.play))?,
+                classified => classified.map_err(|error| advise_on_cycle(error, false, cx.play))?,
             };
             let loses = row.misere_value().is_zero();
             if sj_failure.is_none() && loses != sj.loses(Convention::AntiSg) {

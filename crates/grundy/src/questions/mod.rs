@@ -12,6 +12,7 @@ pub mod quotient;
 pub mod solve;
 pub mod survey;
 pub mod table;
+pub mod value;
 pub mod verify;
 
 mod expression;

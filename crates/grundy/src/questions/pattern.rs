@@ -1,8 +1,8 @@
 //! The formula behind a table.
 
-use grundy_core::{ErrorKind, Result};
+use grundy_core::{Convention, Error, ErrorKind, Hint, Result};
 
-use crate::obstacle::optional;
+use crate::obstacle::{Obstacle, optional};
 use crate::pattern::{Effort, Parameters, Subject, search, varying};
 use crate::{Context, GameTables, Measure, Pattern, Planner, Record, Rules, Session};
 
@@ -25,6 +25,9 @@ impl Session {
         let (names, rules): (Vec<_>, _) =
             (names.iter().map(|name| name.as_ref().to_owned()).collect(), &planner.games.rules[0]);
         let mut subject = Subject::first(rules, of, cx)?;
+        if rules.is_partizan() {
+            return self.partizan_pattern(&mut planner, subject, &names, cx);
+        }
         let has_outcomes = subject.has_lists(rules) && subject.of == Measure::Value;
         let outcomes = has_outcomes.then_some(Subject { of: Measure::Outcome, ..subject });
         let mut pattern = match (
@@ -48,6 +51,65 @@ impl Session {
                 .remarks
                 .push("this is about who wins; no formula was found for the values".into());
         }
+        Ok(pattern)
+    }
+
+    /// The pattern of a partizan game's values. Where they have none, it is that of the outcomes.
+    fn partizan_pattern(
+        &self,
+        planner: &mut Planner,
+        subject: Subject,
+        names: &[String],
+        cx: Context,
+    ) -> Result<Pattern> {
+        let (outcomes, rules) =
+            (Subject { of: Measure::Outcome, ..subject }, &planner.games.rules[0]);
+        let has_turns = rules.has_turns();
+        if !has_turns && !names.is_empty() {
+            let message = "a parameter of a partizan game varies only where no move splits";
+            return Err(Error::input(message).at(cx.budget.spell(Hint::Vary)));
+        } else if !has_turns
+            && (cx.play != Convention::Normal || subject.has_lists(rules) && subject == outcomes)
+        {
+            let message =
+                "such outcomes have a pattern only in a rule file in which no move splits";
+            return Err(Error::new(ErrorKind::NoPattern, message));
+        }
+        let find = |planner: &mut Planner, subject| {
+            search(&mut GameTables(planner, 0), subject, Effort::THOROUGH, cx)
+        };
+        if !has_turns || subject != outcomes && names.is_empty() {
+            match find(planner, subject)? {
+                Err(_) if has_turns => {}
+                found => return Ok(found?),
+            }
+        }
+        planner.seek_window(0, Measure::Outcome, cx)?;
+        let mut pattern = match planner.games.caches[0].windows.get(Measure::Outcome) {
+            Some(_) if names.is_empty() => find(planner, outcomes)??,
+            _ => self.pattern_in_turns(&planner.games.rules[0], names, cx)?,
+        };
+        pattern.remarks.extend(
+            (subject != outcomes)
+                .then(|| "this is about who wins; no pattern was found in the values".into()),
+        );
+        Ok(pattern)
+    }
+
+    /// The pattern of who wins when the first player starts, with a remark on the other.
+    fn pattern_in_turns(&self, rules: &Rules, names: &[String], cx: Context) -> Result<Pattern> {
+        let of = |first| {
+            let rules =
+                self.in_turns(rules, first, cx.budget)?.ok_or(Obstacle::NotInRuleLanguage)?;
+            let session = Self { play: Some(cx.play), set: rules.settings(), ..self.clone() };
+            let pattern = session.pattern_varying(rules, Measure::Outcome, names)?;
+            Ok(Pattern {
+                sentence: format!("with {first} moving first, {}", pattern.sentence),
+                ..pattern
+            })
+        };
+        let mut pattern: Pattern = of(cx.mover)?;
+        pattern.remarks.extend(optional(of(cx.mover.other()))?.map(|other| other.statement()));
         Ok(pattern)
     }
 }

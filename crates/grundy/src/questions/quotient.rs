@@ -38,6 +38,7 @@ impl Session {
     /// take-and-break game or a graph. If the budget runs out, it is the last that was verified.
     #[expect(deprecated, reason = "the old field is still filled")]
     pub fn quotient(&self, rules: Rules, range: &[impl AsRef<str>]) -> Result<MisereQuotient> {
+        rules.require_impartial("misere quotients")?;
         let nodes = rules.ruleset.nodes().map(|names| names.count());
         let range = (!range.is_empty() || nodes.is_some())
             .then(|| Range::parse(&rules, range, &self.budget));
@@ -156,5 +157,5 @@ fn pretend(games: &mut Games, whole: &Component, cx: Context) -> Result<Element>
         .wild
         .known
         .cover(&games.rules, &sum, cx.budget)
-        .map_err(|error| advise_on_cycle(error, cx.play))
+        .map_err(|error| advise_on_cycle(error, false, cx.play))
 }

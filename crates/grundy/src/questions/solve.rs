@@ -1,14 +1,19 @@
 //! Who wins a position, and with which moves.
 
-use grundy_core::{Convention, Evidence, Halt, Hint, Nat, Nimber, Result, Winner};
+use grundy_core::{Convention, ErrorKind, Evidence, Halt, Hint, Nat, Nimber, Result, Side, Winner};
 use grundy_input::Note;
+use grundy_partizan::OutcomeClass;
 use itertools::Itertools;
 
-use crate::evaluate::{Collector, Smith, Sum};
+use super::value::Valuation;
+use crate::evaluate::{Collector, Oracle, Smith, Sum};
 use crate::methods::argument::argue;
 use crate::methods::method::{Goal, Query};
 use crate::{Context, Planner, Record, Summand};
-use crate::{Position, Session, Turn, Wanted};
+use crate::{Position, Rules, Session, Turn, Wanted};
+
+/// The work for the atomic weight, which nobody has asked for.
+const WEIGHT_WORK: u64 = 20_000_000;
 
 /// Who wins a position, how, and why that can be believed.
 #[derive(Clone, Debug)]
@@ -18,8 +23,14 @@ pub struct Answer {
     pub play: Convention,
     /// The winner with best play.
     pub winner: Winner,
-    /// The Grundy value; `None` outside normal play, and where only the outcome is known.
+    /// The Grundy value; `None` outside normal play, in a partizan sum, and where only the outcome is known.
     pub value: Option<Nimber>,
+    /// In a partizan sum: who moves first, and so has the `moves`.
+    pub first: Option<Side>,
+    /// In a partizan sum: who wins for each player who may start. There is none with draws.
+    pub outcome: Option<OutcomeClass>,
+    /// In a partizan sum: its value, unless only the outcome is known.
+    pub form: Option<Valuation>,
     /// In a sum with cycles whose value is infinite: the finite values among its options.
     pub infinite: Option<Vec<Nat>>,
     /// For a lone token in a game with cycles: how many moves best play lasts, if it ends.
@@ -64,8 +75,46 @@ impl Session {
             planner.games.rules[*game].ruleset.notation()?.caveat(component, cx.play)
         });
         caveats.unique().for_each(|caveat| self.notes.send(Note::Reading(caveat.into())));
-        answer(&mut planner, &position.summands, wanted, detail, cx)
+        let answer = answer(&mut planner, &position.summands, wanted, detail, cx);
+        match planner.games.rules.has_partizan() {
+            true => with_outcome(answer, &mut planner, &position.summands, wanted, cx),
+            false => answer,
+        }
     }
+}
+
+/// Adds to the answer about a partizan sum what happens if the other player starts.
+fn with_outcome(
+    answer: Result<Answer>,
+    planner: &mut Planner,
+    sum: &[Summand],
+    wanted: &Wanted,
+    cx: Context,
+) -> Result<Answer> {
+    let searches = |rules: &Rules| {
+        rules.has_turns() || rules.ruleset.as_partizan().is_some_and(|it| it.searches())
+    };
+    let can_search = *wanted != Wanted::Winner && planner.games.rules.0.iter().any(searches);
+    let answer = answer.map_err(|error| {
+        match can_search && matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) {
+            true => error.and(format!(
+                "{} searches without the canonical form",
+                cx.budget.spell(Hint::WinnerOnly)
+            )),
+            false => error,
+        }
+    })?;
+    let outcome = match &answer.form {
+        Some(form) => Some(form.value.outcome()),
+        None if planner.games.rules.0.iter().any(Rules::can_draw) => None,
+        None => cx.tentatively(u64::MAX, |cx| planner.winner(sum, cx.reply()))?.ok().map(|reply| {
+            let wins = |side| Winner::First == if side == cx.mover { answer.winner } else { reply };
+            OutcomeClass::of(Side::BOTH.map(wins))
+        }),
+    };
+    let (evidence, method) = (cx.justification().evidence(), cx.justification().method());
+    // Only the impartial part of the sum can have given a Grundy value.
+    Ok(Answer { first: Some(cx.mover), outcome, value: None, evidence, method, ..answer })
 }
 
 pub fn answer(
@@ -111,12 +160,17 @@ pub fn answer(
         Some(Smith::Infinite(options)) => (None, Some(options)),
         None => (None, None),
     };
+    let form =
+        decision.form.map(|value| Valuation::of(value, WEIGHT_WORK, cx.budget)).transpose()?;
     let (play, length) = (planner.games.convention, decision.length);
     let (evidence, method) = (justification.evidence(), justification.method());
     Ok(Answer {
         play,
         winner,
         value,
+        first: None,
+        outcome: None,
+        form,
         infinite,
         length,
         evidence,

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy_core::{Budget, Convention, Nat, Result, SparseSpace, Winner};
+use grundy_partizan::OutcomeClass;
 
 use crate::fill::{Sink, fill, row_ends};
 use crate::{Cell, Justification, Measure, Rules, Session};
@@ -12,6 +13,7 @@ use crate::{Range, Record};
 const APART: u32 = u32::MAX;
 const WINS: u32 = APART - 1;
 const DRAW: u32 = APART - 2;
+const FIRST_CLASS: u32 = DRAW - 4;
 
 /// The values or outcomes of a range of components.
 pub struct Table {
@@ -80,6 +82,9 @@ impl Table {
             (_, APART) => apart.next(),
             (_, WINS) => Some(Cell::Wins),
             (_, DRAW) => Some(Cell::Outcome(Winner::Draw)),
+            (_, FIRST_CLASS..) => {
+                Some(Cell::Class(OutcomeClass::ALL[(cell - FIRST_CLASS) as usize]))
+            }
             (Measure::Outcome, _) => Some(Cell::Outcome(Winner::first_if(cell != 0))),
             _ => Some(Cell::Value(cell.into())),
         })
@@ -131,6 +136,9 @@ impl Session {
         range: &[impl AsRef<str>],
         measure: Measure,
     ) -> Result<Summary> {
+        rules
+            .require_impartial("summaries")
+            .map_err(|error| error.and("a count gives the outcomes"))?;
         let range = Range::parse(&rules, range, &self.budget)?;
         let record = Record::default();
         let (mut planner, cx) = self.resume(rules, &record)?;
@@ -172,12 +180,13 @@ impl Sink for Rows<'_> {
     fn cell(&mut self, cell: Cell) -> Result<()> {
         let mark = match &cell {
             Cell::Value(value) => {
-                value.try_into().ok().filter(|&small| small < DRAW).unwrap_or(APART)
+                value.try_into().ok().filter(|&small| small < FIRST_CLASS).unwrap_or(APART)
             }
             Cell::Outcome(Winner::Draw) => DRAW,
             Cell::Outcome(winner) => (*winner == Winner::First).into(),
             Cell::Wins => WINS,
-            Cell::Infinite(_) => APART,
+            Cell::Class(class) => FIRST_CLASS + *class as u32,
+            _ => APART,
         };
         self.cells.push(mark);
         if mark == APART {

@@ -14,6 +14,7 @@ mod induction;
 mod large;
 mod misere;
 mod mistakes;
+mod partizan;
 mod patterns;
 mod play;
 mod positions;

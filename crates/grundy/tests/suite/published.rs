@@ -1,7 +1,7 @@
 //! Comparisons with published tables, which the project does not ship. To run them, point
 //! `GRUNDY_DATA` at a folder of the tab-separated files named here and pass `--ignored`.
 
-use grundy::{Convention, Measure, Session};
+use grundy::{Convention, Measure, Session, Side, Valuation, Wanted};
 
 use crate::{period, table, values};
 
@@ -245,4 +245,82 @@ fn node_kayles_and_chomp() {
     assert!(
         series("chomp", first.chain(second).map(|bar| (bar, "0".into())), Convention::Normal) > 80
     );
+}
+
+/// Holds a position against a value, which may be `-`, and an outcome.
+fn has_form(words: &[&str], value: &str, outcome: Option<&str>) {
+    let session = Session::default();
+    let wanted = if value == "-" { Wanted::Winner } else { Wanted::First(0) };
+    let answer = session.solve(session.position(words).unwrap(), &wanted).unwrap();
+    assert!(
+        outcome.is_none_or(|it| it == "-" || it == answer.outcome.unwrap().name()),
+        "{words:?}"
+    );
+    if value != "-" {
+        assert_eq!(answer.form.unwrap().value, session.value(value).unwrap().value, "{words:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn partizan_games() {
+    for (file, game) in
+        [("clobber", "clobber"), ("domineering", "domineering"), ("stalks", "stalk")]
+    {
+        rows(&format!("partizan-{file}.tsv"))
+            .iter()
+            .for_each(|row| has_form(&[game, &row[0]], &row[1], Some(&row[2])));
+    }
+    for row in rows("partizan-cakes.tsv") {
+        has_form(&["cutcake", &row[0]], &row[1], None);
+        has_form(&["maundy-cake", &row[0]], &row[2], None);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for row in rows("partizan-col-snort.tsv") {
+        std::fs::write(&file, row[1].replace(' ', "\n").replace('-', " ")).unwrap();
+        has_form(&[&format!("col:{}", file.path().display())], &row[2], None);
+        has_form(&[&format!("snort:{}", file.path().display())], &row[3], None);
+    }
+    for row in rows("partizan-subtraction.tsv") {
+        row[3]
+            .split(' ')
+            .enumerate()
+            .for_each(|(heap, value)| has_form(&[&row[0], &heap.to_string()], value, None));
+        let (session, opening) = (Session::default(), row[1].trim_matches('-'));
+        let expected: String = opening.chars().chain(row[2].chars().cycle()).take(300).collect();
+        assert_eq!(
+            table(&row[0], "0..299", Convention::Normal, Measure::Outcome).concat(),
+            expected
+        );
+        let pattern = session.pattern(session.load(&*row[0]).unwrap(), Measure::Outcome).unwrap();
+        assert_eq!(
+            [pattern.preperiod, pattern.period],
+            [opening.len(), row[2].len()].map(|it| Some(it.into()))
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs GRUNDY_DATA"]
+fn partizan_values() {
+    let session = Session::default();
+    for row in rows("partizan-values.tsv") {
+        let Valuation { value, thermograph: graph, atomic_weight, .. } =
+            session.value(&row[0]).unwrap();
+        assert_eq!(
+            (&value, value.outcome().name()),
+            (&session.value(&row[1]).unwrap().value, &*row[2])
+        );
+        let measures =
+            [&graph.stop(Side::Left), &graph.stop(Side::Right), graph.mean(), graph.temperature()];
+        assert_eq!(measures.map(ToString::to_string), row[3..7], "{}", row[0]);
+        if row[7] != "?" {
+            assert_eq!(
+                atomic_weight,
+                (row[7] != "-").then(|| session.value(&row[7]).unwrap().value),
+                "{}",
+                row[0]
+            );
+        }
+    }
 }

@@ -66,7 +66,7 @@ impl<'a> Loader<'a> {
         let (notes, budget) = (Notes::default(), &self.session.budget);
         let mut setup = Setup::new("", &notes, budget);
         (setup.targets, setup.ground) = (targets, ground);
-        let ruleset = build(graph.into_file(budget)?, &setup)?.into_ruleset();
-        Ok(Rules { takes_strings: false, ..Rules::boxed(name.into(), ruleset) })
+        let ruleset = build(graph.into_file(budget)?, &setup)?;
+        Ok(Rules { takes_strings: false, ..Rules::of(name.into(), ruleset) })
     }
 }

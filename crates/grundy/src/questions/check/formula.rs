@@ -1,12 +1,13 @@
 //! Holding a person's formula against the rules.
 
-use grundy_core::{Error, Hint, Result};
+use grundy_core::{Error, Evidence, Hint, Result};
 
+use super::cells::CellChecker;
 use super::checker::Checker;
 use super::result::Check;
 use crate::pattern::{Subject, Tables};
 use crate::tables::GameTables;
-use crate::{Measure, PatternUse, Range, Record, Rules, Session};
+use crate::{Measure, Obstacle, PatternUse, Range, Record, Rules, Session};
 
 impl Session {
     /// Holds an expression in the game's arguments against a range, or with no words against all
@@ -42,6 +43,9 @@ impl Session {
         (of, expression): (Measure, &str),
         names: &[String],
     ) -> Result<Check> {
+        if rules.is_partizan() {
+            return self.check_partizan(rules, range, (of, expression), names);
+        }
         let record = Record::default();
         let (planner, cx) = self.plan(vec![rules], &record)?;
         let hint = if of == Measure::Value { Hint::Value } else { Hint::Losing };
@@ -74,5 +78,63 @@ impl Session {
         let mistake = checker.least_mistake(&range, cx)?;
         let wrong = mistake.map(|mistake| checker.counterexample(mistake, None, cx)).transpose()?;
         Ok(Check::new(wrong, &cx.justification(), range.count().try_into().unwrap_or(u64::MAX)))
+    }
+
+    fn check_partizan(
+        &self,
+        rules: Rules,
+        range: Option<Range>,
+        (of, expression): (Measure, &str),
+        names: &[String],
+    ) -> Result<Check> {
+        let record = Record::default();
+        let (planner, cx) = self.plan(vec![rules], &record)?;
+        let (game, hint) = (
+            GameTables(Box::new(planner), 0),
+            if of == Measure::Value { Hint::Value } else { Hint::Losing },
+        );
+        let rules = game.rules();
+        if rules.measure(of, cx.play) != of {
+            let message =
+                format!("the game has only outcomes; use {}", cx.budget.spell(Hint::Losing));
+            return Err(Error::input(message).at(cx.budget.spell(hint)));
+        }
+        let in_turns = (of == Measure::Outcome && range.is_none())
+            .then(|| self.in_turns(rules, cx.mover, cx.budget));
+        let in_turns = in_turns.transpose()?.flatten();
+        if !names.is_empty() && in_turns.is_none() {
+            let message =
+                "a parameter of a partizan game varies only for outcomes, where no move splits";
+            return Err(Error::input(message).at(cx.budget.spell(Hint::Vary)));
+        }
+        let subject = Subject::first(rules, of, cx);
+        let form =
+            range.as_ref().map_or(subject.as_ref().map_or(0, |it| it.form), |it| it.nth(0).form());
+        let formula = self.expression(rules, &[form], hint, expression)?;
+        let mut checker = CellChecker { game, formula, of };
+        if let Some(range) = range {
+            self.budget.time_for(&(range.count() * 1024u16), "the check")?;
+            let wrong = checker.least_wrong(range.iter(), cx)?;
+            return Ok(Check::new(
+                wrong,
+                &cx.justification(),
+                range.count().try_into().unwrap_or(u64::MAX),
+            ));
+        }
+        let subject = subject
+            .map_err(|error| Error::input(error.to_string()).and("name a range to check"))?;
+        let small = names
+            .is_empty()
+            .then(|| checker.all_sizes(subject, cx.with_patterns(PatternUse::Never)))
+            .transpose()?;
+        match (small, in_turns) {
+            (Some(check), None) => Ok(check),
+            (Some(check), _) if check.evidence != Evidence::Conjectured => Ok(check),
+            (_, rules) => {
+                let rules = rules.ok_or(Obstacle::NotInRuleLanguage)?;
+                let session = Self { play: Some(cx.play), set: rules.settings(), ..self.clone() };
+                session.check_on(rules, None, (of, expression), names)
+            }
+        }
     }
 }

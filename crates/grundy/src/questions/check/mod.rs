@@ -1,5 +1,6 @@
 //! Holding a person's formula or program against the rules.
 
+mod cells;
 mod checker;
 mod examples;
 mod formula;

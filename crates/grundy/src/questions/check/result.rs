@@ -94,7 +94,7 @@ pub fn options(
             Moves::run(
                 cx.budget,
                 Need::Some,
-                |moves| rules.ruleset.moves(position, moves),
+                |moves| rules.ruleset.moves_of(cx.mover, position, moves),
                 |_, to| {
                     results.extend(Some(to.into()).filter(|to| !results.contains(to)));
                     if results.len() > MOST_OPTIONS { Err(Halt::Enough) } else { Ok(()) }

@@ -1,11 +1,13 @@
 //! Counting the losing positions in ranges, one range for each component of a sum.
 
 mod listing;
+mod partizan;
 mod patterns;
 mod sums;
 mod walsh;
 
 use grundy_core::{Arg, Convention, Error, Evidence, Hint, Int, Nat, Result};
+use grundy_partizan::OutcomeClass;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -42,6 +44,8 @@ pub struct Count {
     pub total: Nat,
     /// The sum over them, if one was asked for.
     pub sum: Option<Int>,
+    /// In a partizan game: how many are of each outcome. The losing ones are those that the first player loses.
+    pub outcomes: Vec<(OutcomeClass, Nat)>,
     /// What the numbers rest on.
     pub justification: Justification,
     /// A copy of `justification`.
@@ -63,7 +67,11 @@ impl Session {
         let (rules, unordered) = (&planner.games.rules[0], counting.unordered && typed.len() > 1);
         let is_by_entries =
             counting.sum.is_none() && (typed.len() == 1 || adds_up(rules, &typed, cx));
-        let sizes = if is_by_entries { unlisted_sizes(rules, &typed, cx)? } else { None };
+        let sizes = if is_by_entries && !rules.is_partizan() {
+            unlisted_sizes(rules, &typed, cx)?
+        } else {
+            None
+        };
         let has_others = sizes.is_some();
         let given =
             |range: Range| if has_others { Ok(range) } else { range.given(rules, cx.budget) };
@@ -81,7 +89,16 @@ impl Session {
         let formula =
             counting.sum.as_ref().map(|text| self.expression(rules, &forms, Hint::Sum, text));
         let sums = CountedSums { ranges: &ranges, has_others, unordered, play: cx.play };
+        let mut outcomes = Vec::new();
         let (losing, sum) = match formula.transpose()? {
+            formula if rules.is_partizan() => {
+                let can_draw = rules.can_draw();
+                let classes = partizan::count(&mut planner, sums, formula.as_ref(), cx)?;
+                outcomes.extend(
+                    OutcomeClass::ALL.into_iter().zip(classes.counts).filter(|_| !can_draw),
+                );
+                (classes.losing, formula.map(|_| classes.sum))
+            }
             None if is_by_entries => (losing(&mut planner, sums, cx)?, None),
             formula => listing::one_by_one(&mut planner, sums, &total, formula.as_ref(), cx)?,
         };
@@ -89,6 +106,7 @@ impl Session {
             losing,
             total,
             sum,
+            outcomes,
             justification: cx.justification(),
             grounds: cx.justification(),
         })

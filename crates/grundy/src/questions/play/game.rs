@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use grundy_core::{Budget, Convention, Error, ErrorKind, Evidence, Result, Winner};
+use grundy_core::{Budget, Convention, Error, ErrorKind, Evidence, Result, Side, Winner};
 
 use super::hold_out::hold_out;
 use super::picture;
 use crate::evaluate::turns::{first_turns, flatten, has_no_move, is_stopped};
 use crate::evaluate::{Oracle, Rulesets, Sum, steps};
+use crate::methods::argument::STEP_WORK;
 use crate::questions::solve::{Detail, answer};
 use crate::{Change, Position, Rules, Session, Turn, Wanted};
 use crate::{Context, Planner, Record, Summand};
@@ -21,6 +22,8 @@ pub struct Match {
     planner: Planner,
     budget: Budget,
     record: Record,
+    /// The side of the player who started.
+    first: Side,
     now: State,
     history: Vec<State>,
 }
@@ -57,13 +60,21 @@ impl Session {
         // A game that cannot be solved is refused before anybody has moved.
         planner.winner(&position.summands, cx)?;
         let now = State::at_turn(planner.rules(), position.summands, Winner::First, cx)?;
-        Ok(Match { planner, budget: self.budget.clone(), record, now, history: Vec::new() })
+        Ok(Match {
+            planner,
+            budget: self.budget.clone(),
+            record,
+            first: self.first,
+            now,
+            history: Vec::new(),
+        })
     }
 }
 
 impl Match {
     pub(super) fn parts(&mut self) -> (&mut Planner, &State, Context<'_>) {
-        let cx = Context::new(self.play(), &self.budget, &self.record);
+        let mover = self.side_of(self.now.mover).unwrap_or_default();
+        let cx = Context::new(self.play(), &self.budget, &self.record).moving(mover);
         (&mut self.planner, &self.now, cx)
     }
 
@@ -85,6 +96,12 @@ impl Match {
     /// The player to move: `First` or `Second`.
     pub fn mover(&self) -> Winner {
         self.now.mover
+    }
+
+    /// The side of a player, where the sides have different moves.
+    pub fn side_of(&self, player: Winner) -> Option<Side> {
+        let side = if player == Winner::First { self.first } else { self.first.other() };
+        self.planner.rules().has_partizan().then_some(side)
     }
 
     /// The components, numbered as moves speak of them, with their boards or tokens drawn.
@@ -194,6 +211,16 @@ impl State {
             (other(planner.winner(&after.sum, cx)?), evidence(), first)
         } else if let Some(turn) = self.obvious_win(planner, cx)? {
             (Winner::First, evidence(), Some(turn))
+        } else if planner.rules().has_partizan() && self.is_too_large_to_value(planner, cx)? {
+            let mut turns = self.moves(planner, MOST_WEIGHED, cx)?.0;
+            let winner = planner.winner(&self.sum, cx)?;
+            for index in (0..turns.len()).filter(|_| winner == Winner::First) {
+                if planner.winner(&turns[index].apply(&self.sum), cx.reply())? == Winner::Second {
+                    turns.swap(0, index);
+                    break;
+                }
+            }
+            (winner, evidence(), turns.into_iter().next())
         } else {
             let mut answer = answer(planner, &self.sum, &Wanted::First(1), Detail::None, cx)?;
             if answer.lacks_moves {
@@ -212,6 +239,15 @@ impl State {
             draw => draw,
         };
         Ok(Advice { winner, evidence, turn: turn.ok_or_else(|| Error::input("the game is over"))? })
+    }
+
+    /// Whether it has a partizan board, whose winner is far less work than its value.
+    fn is_too_large_to_value(&self, planner: &mut Planner, cx: Context) -> Result<bool> {
+        let searches = |(game, _): &Summand| {
+            planner.rules()[*game].ruleset.as_partizan().is_some_and(|it| it.searches())
+        };
+        let is_searched = cx.play == Convention::Normal && self.sum.iter().any(searches);
+        Ok(is_searched && cx.tentatively(STEP_WORK, |cx| planner.value(&self.sum, cx))?.is_err())
     }
 
     /// A move that plainly wins a board which may be too large to search, as by mirroring.

@@ -10,8 +10,8 @@ use crate::{Context, Summand, Turn};
 /// The work that finding the lengths of play may take.
 const WORK: u64 = 300_000_000;
 
-/// The move after which the quickest win takes longest. Where the game is too large to lay out, the
-/// move that leaves the largest numbers.
+/// The move after which the quickest win takes longest. Where the game is partizan or too large to
+/// lay out, the move that leaves the largest numbers.
 pub fn hold_out(
     oracle: &mut dyn Oracle,
     sum: &[Summand],
@@ -24,9 +24,13 @@ pub fn hold_out(
         Int::from(change.parts.iter().flatten().map(size).sum::<Nat>()) - size(&sum[change.index].1)
     };
     let options = turns.iter().map(|turn| turn.apply(sum));
-    let scores = match cx.attempt(WORK, |cx| lengths(oracle, options, cx))? {
-        Ok(lengths) => lengths.into_iter().map(Int::from).collect_vec(),
-        Err(_) => turns.iter().map(gain).collect(),
+    let is_impartial = !oracle.rules().has_partizan();
+    let scores = match is_impartial
+        .then(|| cx.attempt(WORK, |cx| lengths(oracle, options, cx)))
+        .transpose()?
+    {
+        Some(Ok(lengths)) => lengths.into_iter().map(Int::from).collect_vec(),
+        _ => turns.iter().map(gain).collect(),
     };
     Ok(turns.into_iter().zip(scores).rev().max_by(|a, b| a.1.cmp(&b.1)).map(|(turn, _)| turn))
 }

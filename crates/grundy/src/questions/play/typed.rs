@@ -109,7 +109,11 @@ fn by_result(
         for turn in candidates {
             let parts = summands(*game, turn.changes[0].parts.as_deref().unwrap_or_default());
             let left = canonical(rules, &parts, cx.budget)?;
-            if left == wanted || is_emptied && has_no_move(rules, &left, cx)? {
+            if left == wanted
+                || is_emptied
+                    && has_no_move(rules, &left, cx)?
+                    && has_no_move(rules, &left, cx.reply())?
+            {
                 found.push(turn);
                 break;
             }

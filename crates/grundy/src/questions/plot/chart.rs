@@ -9,11 +9,11 @@ use super::sums::{Entries, NamedSpan};
 use super::svg::{COUNTS, DRAW, INK, LOSS, NO_VALUE, Ramp, Svg, VALUES, WIN, mix};
 use crate::{Cell, Measure};
 
-const CORNER: [f64; 2] = [90.0, 60.0];
+pub const CORNER: [f64; 2] = [90.0, 60.0];
 /// The room for the legend, and under the frame.
-const MARGINS: [f64; 2] = [190.0, 56.0];
-const WIDE: [f64; 2] = [640.0, 384.0];
-const SQUARE: f64 = 512.0;
+pub const MARGINS: [f64; 2] = [190.0, 56.0];
+pub const WIDE: [f64; 2] = [640.0, 384.0];
+pub const SQUARE: f64 = 512.0;
 /// More rows than this are drawn as a density; a map up to this side has its values written in.
 const MOST_DOTS: u64 = 20_000;
 const MOST_WRITTEN: u64 = 24;
@@ -25,11 +25,6 @@ pub fn draw(
     heading: &Heading,
     budget: &Budget,
 ) -> Result<String> {
-    let axis = |(title, span): &NamedSpan| Axis {
-        title: title.clone(),
-        first: span.start().clone(),
-        count: u64::try_from(span.end() - span.start() + 1u8).unwrap_or(u64::MAX),
-    };
     let chart = Chart { entries, values: values(entries, heading, budget)?, budget };
     let frame = match (spans, measure) {
         ([rows, columns], _) => {
@@ -51,6 +46,11 @@ pub fn draw(
     }
     frame.draw(&mut svg);
     Ok(svg.finish())
+}
+
+pub fn axis((title, span): &NamedSpan) -> Axis {
+    let count = u64::try_from(span.end() - span.start() + 1u8).unwrap_or(u64::MAX);
+    Axis { title: title.clone(), first: span.start().clone(), count }
 }
 
 /// The axis of the values, from 0 unless they are all far from it.

@@ -6,16 +6,20 @@ mod graph;
 mod heading;
 mod layout;
 mod png;
+mod scale;
+mod signed;
 mod sums;
 mod svg;
+mod thermograph;
 
 use std::path::Path;
 use std::str::FromStr;
 
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, abridged};
 
-use crate::Record;
-use crate::{Justification, Measure, Rules, Session};
+use super::value::CALCULATED;
+use crate::evaluate::Oracle;
+use crate::{Cell, Justification, Measure, Position, Record, Rules, Session, Valuation};
 use graph::Graph;
 use heading::Heading;
 use sums::{Entries, Sums};
@@ -98,18 +102,48 @@ impl Picture {
     }
 }
 
+impl Valuation {
+    /// Its thermograph.
+    pub fn picture(&self) -> Result<Picture> {
+        self.picture_by(Justification::of(CALCULATED))
+    }
+
+    fn picture_by(&self, justification: Justification) -> Result<Picture> {
+        let svg = thermograph::draw(self, format!("evidence: {}", justification.evidence()))?;
+        Ok(Picture { content: Content::Chart(svg), justification })
+    }
+}
+
 impl Session {
+    /// The thermograph of a sum that has a partizan game.
+    pub fn thermograph(&self, position: Position) -> Result<Picture> {
+        let record = Record::default();
+        let (mut planner, cx) = self.plan(position.games, &record)?;
+        match planner.value(&position.summands, cx)? {
+            Cell::Form(value) => Valuation::of(value, 0, cx.budget)?.picture_by(cx.justification()),
+            _ => Err(Error::input("a thermograph is of a partizan game")),
+        }
+    }
+
     /// A scatter of a range in which one number varies, or a map of one in which two do. Several
     /// ranges are a sum. Of a single position, or of a graph's nodes, it is the
-    /// [game graph](Self::plot_graph).
+    /// [game graph](Self::plot_graph), or in a partizan game the [thermograph](Self::thermograph).
     pub fn plot(
         &self,
         rules: Rules,
         range: &[impl AsRef<str>],
         measure: Measure,
     ) -> Result<Picture> {
-        let sums = Sums::parse(&rules, range, &self.budget)?;
-        let spans = sums.spans(&rules);
+        let is_impartial = !rules.is_partizan();
+        let sums = (!rules.takes_expressions())
+            .then(|| Sums::parse(&rules, range, &self.budget))
+            .transpose()?;
+        let spans = sums.as_ref().map(|sums| sums.spans(&rules)).unwrap_or_default();
+        let Some(sums) = sums.filter(|_| is_impartial || !spans.is_empty()) else {
+            let mut position = Position::default();
+            position.add(rules, range, self)?;
+            return self.thermograph(position);
+        };
         if spans.is_empty() {
             return self.plot_graph(rules, range, measure);
         } else if spans.len() > 2 {
@@ -134,8 +168,13 @@ impl Session {
                 cx.justification(),
             )
         };
-        let heading = Heading::new(&name, play, measure, &justification);
-        let svg = chart::draw((&entries, measure), &spans, &heading, &self.budget)?;
+        let mut heading = Heading::new(&name, play, measure, &justification);
+        if !is_impartial && measure == Measure::Value {
+            heading =
+                Heading { title: format!("{}: values", abridged(name)), entry: "mean", ..heading };
+        }
+        let draw = if is_impartial { chart::draw } else { signed::draw };
+        let svg = draw((&entries, measure), &spans, &heading, &self.budget)?;
         Ok(Picture { content: Content::Chart(svg), justification })
     }
 
@@ -146,6 +185,7 @@ impl Session {
         range: &[impl AsRef<str>],
         measure: Measure,
     ) -> Result<Picture> {
+        rules.require_impartial("game graphs")?;
         let (graph, justification) = Graph::of(rules, range, measure, self)?;
         Ok(Picture { content: Content::Graph(graph), justification })
     }

@@ -8,6 +8,8 @@ use super::heading::Heading;
 /// Each colour has one meaning in all pictures. The first two are from Okabe and Ito's palette.
 pub const LOSS: &str = "#0072b2";
 pub const DRAW: &str = "#e69f00";
+/// Left and Right, from the same palette.
+pub const SIDES: [&str; 2] = ["#56b4e9", "#d55e00"];
 pub const WIN: &str = "#f0f0f0";
 pub const NO_VALUE: &str = "#888888";
 /// From the least to the most, each ever darker: values above 0, and counts of positions. They are

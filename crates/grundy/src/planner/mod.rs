@@ -4,6 +4,8 @@
 //! patterns of its games are looked for. A proved one is used; a conjecture only if that is allowed,
 //! and otherwise the table gets the rest of the budget.
 
+mod partizan;
+
 use grundy_core::{Convention, Error, Evidence, Hint, Int, Result, Winner, abridged};
 use grundy_engine::RuleFile;
 use grundy_patterns::synthesis::Search;
@@ -55,7 +57,7 @@ impl Session {
         record: &'a Record,
     ) -> Result<(Planner, Context<'a>)> {
         let planner = self.planner(games)?;
-        let cx = Context::new(planner.games.convention, &self.budget, record);
+        let cx = Context::new(planner.games.convention, &self.budget, record).moving(self.first);
         Ok((planner, cx))
     }
 
@@ -92,7 +94,10 @@ impl Planner {
     }
 
     pub fn decide(&mut self, query: Query) -> Result<Decision> {
-        self.by_method(query, |games, query| METHODS.decide(games, query))
+        match self.decide_lone_partizan(query)? {
+            Some(decision) => Ok(decision),
+            None => self.by_method(query, |games, query| METHODS.decide(games, query)),
+        }
     }
 
     fn by_method<T>(
@@ -100,9 +105,9 @@ impl Planner {
         query: Query,
         ask: impl Fn(&mut Games, Query) -> Result<Option<T>>,
     ) -> Result<T> {
-        let answer = self
-            .with_patterns(query, ask)
-            .map_err(|error| advise_on_cycle(error, query.cx.play))?;
+        let answer = self.with_patterns(query, ask).map_err(|error| {
+            advise_on_cycle(error, self.games.rules.has_partizan(), query.cx.play)
+        })?;
         answer.ok_or_else(|| Error::input("no method covers the question"))
     }
 
@@ -117,7 +122,7 @@ impl Planner {
             self.recall(*subject, cx)?;
         }
         let has_enough = |games: &Games, &(game, subject): &(usize, Subject)| {
-            is_lone && games.caches[game].patterns.usable(subject, cx).is_some()
+            is_lone && games.caches[game].has_pattern(subject, cx)
         };
         if !subjects.iter().all(|&(game, it)| self.games.caches[game].patterns.was_sought(it))
             && !subjects.iter().any(|subject| has_enough(&self.games, subject))
@@ -159,6 +164,8 @@ impl Planner {
             Goal::Value => Some(Measure::Value),
             Goal::Tally => None,
         };
+        // A partizan piece's outcome has its own ways.
+        let alone = alone.filter(|_| !pieces.iter().any(|piece| rules[piece.game].is_partizan()));
         // The outcomes of a list are far likelier to have a formula than its values.
         let lone = Piece::lone(pieces).filter(|_| alone.is_some());
         let by_values = by_values && !lone.is_some_and(|piece| has_list(&piece.component));
@@ -215,6 +222,7 @@ impl Planner {
             0 => rules.file.is_some() || rules.identity.is_none(),
             _ => self.games.caches[piece.game].patterns.any_usable(cx) && rules.file.is_some(),
         };
+        let has_examples = has_examples && (!rules.is_partizan() || rules.has_turns());
         let is_long = typed.numbers().nth(LARGE as usize).is_some();
         has_examples && (has_large || is_long || self.weakest == Evidence::Conjectured)
     }
@@ -254,7 +262,8 @@ impl Planner {
         cx: Context,
     ) -> Result<Option<Pattern>> {
         let rules = &self.games.rules[game];
-        let names = Parameters::large(rules, cx.budget)?;
+        let names =
+            if rules.is_partizan() { Vec::new() } else { Parameters::large(rules, cx.budget)? };
         let family = self.family((game, subject), &names).filter(|_| !names.is_empty());
         let Some(family) = family.filter(|it| self.varied.iter().all(|known| known.0 != *it))
         else {
@@ -307,6 +316,18 @@ impl Oracle for Planner {
         self.by_method(Query { goal: Goal::Value, pieces, cx }, |games, it| {
             METHODS.value(games, it)
         })
+    }
+
+    fn cell(&mut self, sum: &[Summand], of: Measure, cx: Context) -> Result<Cell> {
+        match of {
+            Measure::Value => self.value(sum, cx),
+            Measure::Outcome
+                if self.games.rules[sum.first().map_or(0, |it| it.0)].is_partizan() =>
+            {
+                self.class(sum, cx)
+            }
+            Measure::Outcome => self.winner(sum, cx).map(Cell::Outcome),
+        }
     }
 
     fn tally(&mut self, pieces: &[Piece], cx: Context) -> Result<(Tally, Vec<PieceValue>)> {
