@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::ops::Neg;
 
 use grundy_core::{Budget, Result, Side};
 
@@ -44,6 +45,18 @@ pub enum Part<P> {
     Minus(P),
     /// So many free moves for Left, or for Right if it is negative.
     Integer(i32),
+}
+
+impl<P> Neg for Part<P> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Plus(position) => Self::Minus(position),
+            Self::Minus(position) => Self::Plus(position),
+            Self::Integer(moves) => Self::Integer(-moves),
+        }
+    }
 }
 
 /// Integers between which a value lies, and a guess at it that only orders the moves.

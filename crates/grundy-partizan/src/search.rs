@@ -8,24 +8,13 @@ use grundy_core::{Budget, Result, Side};
 
 use crate::arena::{Id, remember};
 use crate::game::{Game, Options, Part};
-use crate::solver::Solver;
+use crate::solver::{Solver, Sum};
 use crate::value::Value;
-
-/// Some positions in order, and the form of all the rest.
-type Sum<P> = (Box<[Part<P>]>, Id);
 
 struct Frame<P> {
     sum: Sum<P>,
     /// What is left to try, the most promising last.
     options: Vec<(i64, Sum<P>)>,
-}
-
-fn negative<P>(part: Part<P>) -> Part<P> {
-    match part {
-        Part::Plus(position) => Part::Minus(position),
-        Part::Minus(position) => Part::Plus(position),
-        Part::Integer(moves) => Part::Integer(-moves),
-    }
 }
 
 impl<G: Game> Solver<G> {
@@ -90,7 +79,7 @@ impl<G: Game> Solver<G> {
         for part in parts {
             match &part {
                 Part::Plus(it) | Part::Minus(it) if !self.game.is_small(it) => {
-                    let opposite = negative(part.clone());
+                    let opposite = -part.clone();
                     match large.iter().position(|other| {
                         *other == if mover == Side::Left { &opposite } else { &part }.clone()
                     }) {
@@ -179,7 +168,7 @@ impl<G: Game> Solver<G> {
                     .iter()
                     .flatten()
                     .cloned()
-                    .map(|it| if side == Side::Left { it } else { negative(it) });
+                    .map(|it| if side == Side::Left { it } else { -it });
                 let others = parts[..index].iter().chain(&parts[index + 1..]).cloned();
                 if consider(self, &mut others.chain(new), *rest)? {
                     return Ok(None);

@@ -7,6 +7,9 @@ use crate::arena::{Arena, Id, remember};
 use crate::game::{Game, Options, Part};
 use crate::value::Value;
 
+/// Some positions in order, and the form of all the rest.
+pub(crate) type Sum<P> = (Box<[Part<P>]>, Id);
+
 /// A game, with what has been found of its positions.
 pub struct Solver<G: Game> {
     pub(crate) game: G,
@@ -14,7 +17,7 @@ pub struct Solver<G: Game> {
     /// `Id::TRIAL` for a position that waits for its options.
     forms: FxHashMap<G::Position, Id>,
     /// Whether Left wins a sum of some parts and a form by moving first.
-    pub(crate) wins: FxHashMap<(Box<[Part<G::Position>]>, Id), bool>,
+    pub(crate) wins: FxHashMap<Sum<G::Position>, bool>,
 }
 
 /// A position that waits for its options.

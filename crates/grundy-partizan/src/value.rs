@@ -37,8 +37,7 @@ impl Arena {
         }
         let mut heights = FxHashMap::<Id, usize>::default();
         for form in self.followers(form, |_| false, budget)? {
-            let options =
-                (!self.is_nus(form)).then(|| self.sides(form).concat()).unwrap_or_default();
+            let options = if self.is_nus(form) { Vec::new() } else { self.sides(form).concat() };
             heights.insert(form, options.iter().map(|it| heights[it] + 1).max().unwrap_or(0));
         }
         let by_height = heights.into_iter().sorted_unstable_by_key(|it| it.1).collect_vec();
