@@ -102,8 +102,30 @@ impl Entry {
             "staircase" => &["阶梯", "阶梯尼姆", "阶梯nim"],
             "euclid" => &["欧几里得", "欧几里德"],
             "coins" => &["翻硬币"],
+            "domineering" => &["多米诺", "多米诺骨牌"],
+            "toads" => &["蟾蜍与青蛙", "蟾蜍和青蛙"],
+            "amazons" => &["亚马逊", "亚马逊棋"],
+            "cutcake" => &["切蛋糕"],
             _ => &[],
         }
+    }
+
+    /// Whether the players always have different moves. In `subtract` and `hackenbush` that depends
+    /// on the parameter.
+    pub fn is_partizan(&self) -> bool {
+        matches!(
+            self.name,
+            "domineering"
+                | "toads"
+                | "clobber"
+                | "amazons"
+                | "col"
+                | "snort"
+                | "stalk"
+                | "cutcake"
+                | "maundy-cake"
+                | "value"
+        )
     }
 
     /// The name with its parameter: `bash:M`, or `wythoff[:A]` where there is a default.

@@ -1,4 +1,4 @@
-//! The catalogue of impartial games.
+//! The catalogue of games.
 //!
 //! Each module has one family: its plain rules, its shortcuts and its [`Entry`]. To add a game,
 //! add a module and a line to [`CATALOGUE`]; the tests then hold its shortcuts against its rules.
@@ -18,6 +18,8 @@ mod list;
 mod moore;
 mod new_nim;
 mod nim;
+mod partizan;
+mod picture;
 mod span;
 mod split;
 mod staircase;
@@ -62,6 +64,16 @@ pub static CATALOGUE: &[Entry] = &[
     boards::cram::CRAM,
     boards::chomp::CHOMP,
     boards::node_kayles::NODE_KAYLES,
+    partizan::domineering::DOMINEERING,
+    partizan::toads::TOADS,
+    partizan::clobber::CLOBBER,
+    partizan::amazons::AMAZONS,
+    partizan::colouring::COL,
+    partizan::colouring::SNORT,
+    partizan::stalk::STALK,
+    partizan::cakes::CUTCAKE,
+    partizan::cakes::MAUNDY_CAKE,
+    partizan::value::VALUE,
 ];
 
 /// The ruleset of a name that needs no file and no setting, such as `0.77`.
@@ -75,10 +87,12 @@ pub type OnGraph = fn(GraphFile, &Setup) -> Result<AnyGame>;
 
 /// The way to make an entry's game with no file, if it is played on a graph.
 pub fn on_graph(entry: &Entry) -> Option<OnGraph> {
-    let all: [(Entry, OnGraph); 3] = [
+    let all: [(Entry, OnGraph); 5] = [
         (graph::GRAPH, graph::on),
         (hackenbush::HACKENBUSH, hackenbush::on),
         (boards::node_kayles::NODE_KAYLES, boards::node_kayles::on),
+        (partizan::colouring::COL, partizan::colouring::col_on),
+        (partizan::colouring::SNORT, partizan::colouring::snort_on),
     ];
     all.into_iter().find(|(known, _)| known.name == entry.name).map(|(_, on)| on)
 }

@@ -8,23 +8,27 @@ use grundy_core::{
     Periodicity, Result, Ruleset, SearchSize, Tameness, walk_to,
 };
 use grundy_heaps::{Amounts, HeapRules, Sequence};
-use grundy_input::parse_set;
+use grundy_input::{parse_set, plain};
 use grundy_partizan::AnyGame;
 use itertools::Itertools;
 
 use crate::all_but::AllButSpan;
 use crate::span::TakeSpan;
-use crate::{Entry, Parameter, Setup, heap};
+use crate::{Entry, Parameter, Setup, heap, partizan};
 
 pub const SUBTRACT: Entry = Entry {
     name: "subtract",
     parameter: Parameter::named("S", None),
     component: "n",
-    rules: "Take an amount in the set S, such as 2,5 or 3..8, from one heap.",
+    rules: "Take an amount in the set S, such as 2,5 or 3..8, from one heap. With 1,3/2,3 \
+            Left takes 1 or 3, and Right 2 or 3.",
     theory: "The values become periodic, and a repeated window of max S of them proves it. A \
              single span L..R gives (n mod (L + R)) / L.",
     example: "subtract:2,5 10",
-    build: |setup| build(setup, false),
+    build: |setup| match plain(setup.argument).split_once('/') {
+        Some((left, right)) => partizan::subtract::of([left, right]),
+        None => build(setup, false),
+    },
 };
 
 pub const ALL_BUT: Entry = Entry {

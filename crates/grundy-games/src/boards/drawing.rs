@@ -37,27 +37,10 @@ impl Board {
         self.is_free.chunks(self.columns).map(row).join("/")
     }
 
-    /// Each row comes with its place, for errors.
     pub fn parse<'a>(rows: impl Iterator<Item = (String, &'a str)>) -> Result<Self> {
-        let mut board = Self { columns: 0, is_free: Vec::new() };
-        for (place, row) in rows {
-            let before = board.is_free.len();
-            for c in row.chars().filter(|c| !c.is_whitespace() && !",;".contains(*c)) {
-                let unknown =
-                    || format!("{c:?} is no cell; write . for a free one and x or # for another");
-                board.is_free.push(is_free(c).ok_or_else(|| Error::input(unknown()).at(&place))?);
-            }
-            let (first, count) = (board.columns, board.is_free.len() - before);
-            if before > 0 && count > 0 && count != first {
-                let message = format!("the row has {count} cells, but the first has {first}");
-                return Err(Error::input(message).at(place));
-            }
-            board.columns = first.max(count);
-        }
-        if board.is_free.is_empty() {
-            return Err(Error::input("the board has no cells"));
-        }
-        Ok(board)
+        let (columns, is_free) =
+            parse_rows(rows, is_free, ". for a free one and x or # for another")?;
+        Ok(Self { columns, is_free })
     }
 
     pub fn read(mut reader: TextReader, budget: &Budget) -> Result<Self> {
@@ -77,4 +60,35 @@ impl Board {
 
 pub fn is_free(c: char) -> Option<bool> {
     ".xX#".contains(c).then_some(c == '.')
+}
+
+/// The width and the cells of a board. Each row comes with its place, for errors.
+pub fn parse_rows<'a, T>(
+    rows: impl Iterator<Item = (String, &'a str)>,
+    cell: impl Fn(char) -> Option<T>,
+    legend: &str,
+) -> Result<(usize, Vec<T>)> {
+    let (mut columns, mut cells) = (0, Vec::new());
+    for (place, row) in rows {
+        let before = cells.len();
+        for c in row.chars().filter(|c| !c.is_whitespace() && !",;".contains(*c)) {
+            let unknown = || Error::input(format!("{c:?} is no cell; write {legend}")).at(&place);
+            cells.push(cell(c).ok_or_else(unknown)?);
+        }
+        let count = cells.len() - before;
+        if before > 0 && count > 0 && count != columns {
+            let message = format!("the row has {count} cells, but the first has {columns}");
+            return Err(Error::input(message).at(place));
+        }
+        columns = columns.max(count);
+    }
+    if cells.is_empty() {
+        return Err(Error::input("the board has no cells"));
+    }
+    Ok((columns, cells))
+}
+
+/// The rows of a word, each with its place.
+pub fn rows(word: &str) -> impl Iterator<Item = (String, &str)> {
+    (1..).map(|number| format!("row {number}")).zip(word.split('/'))
 }

@@ -7,12 +7,17 @@ use super::set::Set;
 pub struct Numbering {
     pub width: usize,
     pub bits: usize,
-    is_transposed: bool,
+    pub is_transposed: bool,
 }
 
 impl Numbering {
-    pub fn new([rows, columns]: [usize; 2]) -> Self {
-        let (width, height) = (rows.min(columns), rows.max(columns));
+    pub fn new(sides: [usize; 2]) -> Self {
+        Self::at_least(0, sides)
+    }
+
+    /// With rows of at least some width, so that several boards can share a grid.
+    pub fn at_least(width: usize, [rows, columns]: [usize; 2]) -> Self {
+        let (width, height) = (rows.min(columns).max(width), rows.max(columns));
         let bits = (width + 1).saturating_mul(height).saturating_sub(1);
         Self { width, bits, is_transposed: rows < columns }
     }
@@ -85,5 +90,35 @@ impl<const N: usize> Grid<N> {
         let turned = part.reversed(last);
         let least = part.min(turned).min(mirrored).min(mirrored.reversed(last));
         (least, (turned == part).then_some(last))
+    }
+
+    /// The reflections of a connected part that has several kinds of cell, moved into the corner.
+    #[inline]
+    pub fn images<const K: usize>(&self, layers: [Set<N>; K]) -> [[Set<N>; K]; 4] {
+        let all = layers.iter().fold(Set::EMPTY, |all, &layer| all | layer);
+        let is_used = |&index: &usize| !(all >> index & self.first_column).is_empty();
+        let left = (0..self.stride).find(is_used).unwrap_or(0);
+        let columns = (left..self.stride).take_while(is_used).count();
+        let [top, bottom] =
+            [all.first(), all.last()].map(|cell| self.row_starts[cell.unwrap_or(0)]);
+        let mut images = [layers; 4];
+        for (kind, layer) in layers.into_iter().enumerate() {
+            let (layer, last) = (layer >> (top + left), bottom - top + columns - 1);
+            let add = |mirrored, index| mirrored << 1 | layer >> index & self.first_column;
+            let mirrored = (0..columns).fold(Set::EMPTY, add);
+            (images[0][kind], images[1][kind]) = (layer, layer.reversed(last));
+            (images[2][kind], images[3][kind]) = (mirrored, mirrored.reversed(last));
+        }
+        images
+    }
+
+    /// A part in the corner with its rows as columns, if they fit.
+    pub fn transposed(&self, part: Set<N>) -> Option<Set<N>> {
+        let image = |cell: usize| {
+            let start = self.row_starts[cell];
+            (cell - start) * self.stride + start / self.stride
+        };
+        (part.last()? < self.stride * (self.stride - 1))
+            .then(|| part.members().map(image).collect())
     }
 }

@@ -2,9 +2,11 @@
 
 pub mod chomp;
 pub mod cram;
-mod grid;
+pub mod drawing;
+pub mod grid;
 pub mod node_kayles;
-mod set;
+pub mod set;
+pub mod tiling;
 
 use grundy_core::{
     Arg, Basis, Budget, Component, Flow, Game, Moves, Nat, Nature, Result, Ruleset, Search,
@@ -63,7 +65,7 @@ macro_rules! searcher {
 }
 use searcher;
 
-const MOST_CELLS: usize = 1024;
+pub const MOST_CELLS: usize = 1024;
 const TOO_MANY: &str = "a search holds 500 to 1000 cells or nodes, so it ruled out no value";
 
 /// [`Ruleset::moves_to`] by asking of each result only whether it has one of the values.
@@ -93,7 +95,7 @@ fn read_size(form: usize, word: &str) -> Result<Component> {
 }
 
 /// A board as lines of text with numbered rows and columns, unless it is too large to read.
-fn draw([rows, columns]: [usize; 2], cell: impl Fn(usize, usize) -> char) -> Option<String> {
+pub fn draw([rows, columns]: [usize; 2], cell: impl Fn(usize, usize) -> char) -> Option<String> {
     let heading = || format!("   {}", (1..=columns).map(|column| column % 10).format(" "));
     let line = |row| format!("{:>2} {}", row + 1, (0..columns).map(|c| cell(row, c)).format(" "));
     let lines = || std::iter::once(heading()).chain((0..rows).map(line));

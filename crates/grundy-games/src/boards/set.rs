@@ -24,6 +24,10 @@ impl<const N: usize> Set<N> {
         self == Self::EMPTY
     }
 
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
     pub fn len(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

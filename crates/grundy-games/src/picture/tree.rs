@@ -25,21 +25,21 @@ pub struct RootedGraph {
 
 /// A node, with the edge to its parent. Nodes are numbered in the order of their discovery.
 #[derive(Clone, Copy)]
-struct TreeNode {
-    parent: usize,
-    edge: u32,
+pub struct TreeNode {
+    pub parent: usize,
+    pub edge: u32,
     /// How many back edges span that edge.
-    spans: i32,
+    pub spans: i32,
     /// The value of the subtree, with the back edges that start in it as loops.
-    value: u32,
+    pub value: u32,
 }
 
 pub struct Tree {
-    nodes: Vec<TreeNode>,
+    pub nodes: Vec<TreeNode>,
     /// The number of each of the picture's nodes, if it stands.
     numbers: Vec<u32>,
     /// The other edges, each with its end further from the ground and its nearer one.
-    back: Vec<(u32, [usize; 2])>,
+    pub back: Vec<(u32, [usize; 2])>,
 }
 
 impl Tree {
