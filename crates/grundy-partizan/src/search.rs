@@ -17,14 +17,6 @@ struct Frame<P> {
     options: Vec<(i64, Sum<P>)>,
 }
 
-fn negative<P>(part: Part<P>) -> Part<P> {
-    match part {
-        Part::Plus(position) => Part::Minus(position),
-        Part::Minus(position) => Part::Plus(position),
-        Part::Integer(moves) => Part::Integer(-moves),
-    }
-}
-
 impl<G: Game> Solver<G> {
     /// Whether a player wins the sum of some parts and the `rest` by moving first.
     pub fn wins(
@@ -87,7 +79,7 @@ impl<G: Game> Solver<G> {
         for part in parts {
             match &part {
                 Part::Plus(it) | Part::Minus(it) if !self.game.is_small(it) => {
-                    let opposite = negative(part.clone());
+                    let opposite = -part.clone();
                     match large.iter().position(|other| {
                         *other == if mover == Side::Left { &opposite } else { &part }.clone()
                     }) {
@@ -176,7 +168,7 @@ impl<G: Game> Solver<G> {
                     .iter()
                     .flatten()
                     .cloned()
-                    .map(|it| if side == Side::Left { it } else { negative(it) });
+                    .map(|it| if side == Side::Left { it } else { -it });
                 let others = parts[..index].iter().chain(&parts[index + 1..]).cloned();
                 if consider(self, &mut others.chain(new), *rest)? {
                     return Ok(None);
