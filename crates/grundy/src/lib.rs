@@ -1,4 +1,4 @@
-//! Impartial games: the winner, the winning move, the table of Sprague-Grundy values and its period.
+//! Combinatorial games: the winner, the winning move, the table of values and its formula.
 //!
 //! # A game of the catalogue, at any size
 //!

@@ -159,7 +159,8 @@ impl Session {
         (setup.graph_format, setup.encoding) = (self.graph_format, self.encoding.as_deref());
         let ruleset = entry.load(&setup)?;
         let parameters = open.iter().map(|parameter| parameter.name.into()).collect();
-        Ok(Rules { parameters, takes_strings: false, ..Rules::of(name.into(), ruleset) })
+        let takes_strings = ruleset.as_partizan().is_some_and(|it| !it.alphabet().is_empty());
+        Ok(Rules { parameters, takes_strings, ..Rules::of(name.into(), ruleset) })
     }
 
     /// A game's text in the rule language, unless it is in the catalogue.

@@ -222,7 +222,7 @@ fn compare(sum: &[(String, String)], play: Convention) {
 #[test]
 fn each_game_under_each_convention() {
     let (mut rng, folder) = (Rng::with_seed(8), tempfile::tempdir().unwrap());
-    for entry in CATALOGUE {
+    for entry in crate::impartial_entries() {
         for round in 0..36 {
             let name = member(entry, &mut rng, folder.path());
             for &play in Convention::ALL {
@@ -240,9 +240,10 @@ fn each_game_under_each_convention() {
 #[test]
 fn sums_of_different_games() {
     let (mut rng, folder) = (Rng::with_seed(9), tempfile::tempdir().unwrap());
+    let entries: Vec<_> = crate::impartial_entries().collect();
     for round in 0..1200 {
         let term = |_| {
-            let name = member(&CATALOGUE[rng.usize(..CATALOGUE.len())], &mut rng, folder.path());
+            let name = member(entries[rng.usize(..entries.len())], &mut rng, folder.path());
             let component = if name == "drawers" {
                 format!("item({})", rng.u8(..4))
             } else {

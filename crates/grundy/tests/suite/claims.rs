@@ -26,7 +26,7 @@ fn games() -> Vec<String> {
         let values = values.iter().map(|value| format!("{}:{value}", entry.name));
         values.chain(default.map(|_| entry.name.into())).collect_vec()
     };
-    CATALOGUE.iter().flat_map(named).collect()
+    crate::impartial_entries().flat_map(named).collect()
 }
 
 fn limited(play: Convention, work: u64) -> Session {

@@ -23,7 +23,11 @@ mod published;
 mod released;
 mod variants;
 
-use grundy::{Answer, Convention, Measure, Result, Session, Wanted, Winner};
+use grundy::{Answer, CATALOGUE, Convention, Entry, Measure, Result, Session, Wanted, Winner};
+
+fn impartial_entries() -> impl Iterator<Item = &'static Entry> {
+    CATALOGUE.iter().filter(|entry| !entry.is_partizan())
+}
 
 fn session(play: Option<Convention>) -> Session {
     let mut session = Session::default();

@@ -1,7 +1,7 @@
 //! Matches against perfect play, and explanations.
 
 use fastrand::Rng;
-use grundy::{CATALOGUE, Convention, Match, Source, Wanted, Winner};
+use grundy::{Convention, Match, Source, Wanted, Winner};
 use itertools::iproduct;
 
 use crate::catalogue::{component, member};
@@ -34,7 +34,7 @@ fn finish(game: &mut Match, computer: Winner, rng: &mut Rng) -> Winner {
 #[test]
 fn the_computer_never_loses_a_won_game() {
     let (mut rng, folder) = (Rng::with_seed(13), tempfile::tempdir().unwrap());
-    for entry in CATALOGUE {
+    for entry in crate::impartial_entries() {
         for round in 0..12 {
             let (name, play) =
                 (member(entry, &mut rng, folder.path()), Convention::ALL[round % 6 % 4]);

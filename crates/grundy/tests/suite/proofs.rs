@@ -1,7 +1,7 @@
 //! Soundness: what is proved agrees with plain search, and what is changed is rejected.
 
 use fastrand::Rng;
-use grundy::{CATALOGUE, Convention, Evaluator, Evidence, Measure, Session, Source};
+use grundy::{Convention, Evaluator, Evidence, Measure, Session, Source};
 use serde_json::Value;
 
 use crate::patterns::{pattern, source};
@@ -233,8 +233,7 @@ fn each_catalogue_text_is_its_game() {
         "0.F6",
         "C.1B",
     ];
-    let plain = CATALOGUE
-        .iter()
+    let plain = crate::impartial_entries()
         .filter(|entry| entry.parameter.is_none_or(|parameter| parameter.default.is_some()))
         .filter(|entry| !["staircase", "welter", "new-nim", "cram", "chomp"].contains(&entry.name));
     for name in plain.map(|entry| entry.name).chain(members) {
