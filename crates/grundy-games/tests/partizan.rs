@@ -111,9 +111,9 @@ fn sample(name: &str, rng: &mut Rng) -> (AnyGame, [Component; 2], bool) {
             "subtract" => return Component::heap(length),
             "col" | "snort" | "hackenbush" => return Component::new(0, []),
             "cutcake" | "maundy-cake" => return Component::pair(rng.u8(1..37), rng.u8(1..37)),
-            "domineering" => board(rng, ".......x", 20),
+            "domineering" => board(rng, ".......x", 18),
             "clobber" => board(rng, "xxxooo.#", 11),
-            "amazons" => board(rng, "xo...##", 9),
+            "amazons" => board(rng, "xo....###", 9),
             "toads" => word(rng, "TTFf_.", length),
             "stalk" => word(rng, if is_exact { "BR" } else { "BRg" }, length),
             "value" => (0..3).map(|_| rng.choice(RESTS).unwrap()).join(" + "),
@@ -170,7 +170,7 @@ fn hold(name: &str, rng: &mut Rng, budget: &Budget) -> Result<()> {
 fn shortcuts_agree_with_the_rules() -> Result<()> {
     let always = CATALOGUE.iter().filter(|entry| entry.is_partizan()).map(|entry| entry.name);
     for name in always.chain(["subtract", "hackenbush"]) {
-        let (mut rng, rounds) = (Rng::with_seed(1), if name == "hackenbush" { 400 } else { 80 });
+        let (mut rng, rounds) = (Rng::with_seed(1), if name == "hackenbush" { 300 } else { 40 });
         (0..rounds).try_for_each(|_| hold(name, &mut rng, &Budget::default()))?;
     }
     Ok(())

@@ -111,14 +111,4 @@ impl<const N: usize> Grid<N> {
         }
         images
     }
-
-    /// A part in the corner with its rows as columns, if they fit.
-    pub fn transposed(&self, part: Set<N>) -> Option<Set<N>> {
-        let image = |cell: usize| {
-            let start = self.row_starts[cell];
-            (cell - start) * self.stride + start / self.stride
-        };
-        (part.last()? < self.stride * (self.stride - 1))
-            .then(|| part.members().map(image).collect())
-    }
 }

@@ -6,11 +6,10 @@ use grundy_partizan::{Bounds, Game, Options, Part};
 use super::counting;
 use crate::boards::grid::Grid;
 use crate::boards::set::Set;
-use crate::partizan::regions::signed;
 use crate::partizan::solvers::{Layers, OnSets};
 
 /// The most cells of a region whose form is quicker to find than to search around.
-const SMALL: u32 = 14;
+const SMALL: u32 = 10;
 
 pub struct Dominoes<const N: usize>(Grid<N>);
 
@@ -28,15 +27,10 @@ impl<const N: usize> Dominoes<N> {
         match self.steps().map(|step| region.meets(region >> step)) {
             [_, false] => Part::Integer(region.len() as i32 / 2),
             [false, _] => Part::Integer(-(region.len() as i32 / 2)),
-            _ => {
-                let region = self.0.canonical(region).0;
-                let turned = (region.len() <= TRANS).then(|| self.0.transposed(region)).flatten();
-                signed(region, turned.map_or(region, |turned| self.0.canonical(turned).0))
-            }
+            _ => Part::Plus(self.0.canonical(region).0),
         }
     }
 }
-const TRANS: u32 = 30;
 
 impl<const N: usize> Game for Dominoes<N> {
     type Position = Set<N>;
