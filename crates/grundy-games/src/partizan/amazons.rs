@@ -19,7 +19,7 @@ pub const AMAZONS: Entry = Entry {
             way, which blocks the cell where it lands. Left has x and Right o, and # is blocked.",
     theory: "Arrows cut the board into a sum of regions. Values are searched for.",
     example: "amazons x../.#./..o",
-    build: |_| Ok(Stones::game(moves, |it| solver!(it, Amazons, it.width))),
+    build: |_| Ok(Stones::game(moves, |it| solver!(it, Amazons<1>, it.width))),
 };
 
 fn moves(board: &Board, from: usize, moves: &mut Moves) -> Flow {

@@ -19,7 +19,7 @@ pub const CLOBBER: Entry = Entry {
     theory: "Every value is all-small, and a board is the sum of its groups of stones. Values are \
              searched for.",
     example: "clobber xox/oxo",
-    build: |_| Ok(Stones::game(moves, |it| solver!(it, Clobber, it.width))),
+    build: |_| Ok(Stones::game(moves, |it| solver!(it, Clobber<1>, it.width))),
 };
 
 fn moves(board: &Board, from: usize, moves: &mut Moves) -> Flow {

@@ -87,7 +87,7 @@ impl Colouring {
     fn sum(&self, pieces: &[Component]) -> Result<Sum<'_>> {
         let layers = |piece| Layers::new(Side::BOTH.map(|side| self.open(piece, side)));
         let layout = Layout::of_sets(self.names.count(), pieces.iter().map(layers).collect());
-        self.solvers.sum(layout, |it| solver!(it, Tints, &self.graph, self.barred))
+        self.solvers.sum(layout, |it| solver!(it, Tints<1>, &self.graph, self.barred))
     }
 }
 

@@ -85,14 +85,17 @@ impl<G: OnSets> AnySolver for Solver<G> {
     }
 }
 
-/// The solver of `$game::<N>::new(...)`, for the least N whose sets hold a layout.
+/// The solver of `$game::<N>::new(...)`, for the first N whose sets hold a layout, or else for the
+/// largest sets. Each N adds seconds to the build.
 macro_rules! solver {
-    ($layout:expr, $game:ident $(, $arg:expr)*) => {
-        match $layout.bits {
-            ..=64 => Box::new(grundy_partizan::Solver::new($game::<1>::new($($arg),*))),
-            65..=128 => Box::new(grundy_partizan::Solver::new($game::<2>::new($($arg),*))),
-            _ => Box::new(grundy_partizan::Solver::new($game::<16>::new($($arg),*))),
+    ($layout:expr, $game:ident<$words:literal $(, $more:literal)*> $(, $arg:expr)*) => {
+        match $layout.bits <= 64 * $words {
+            true => Box::new(grundy_partizan::Solver::new($game::<$words>::new($($arg),*))),
+            false => solver!($layout, $game<$($more),*> $(, $arg)*),
         }
+    };
+    ($layout:expr, $game:ident<> $(, $arg:expr)*) => {
+        Box::new(grundy_partizan::Solver::new($game::<16>::new($($arg),*)))
     };
 }
 pub(super) use solver;

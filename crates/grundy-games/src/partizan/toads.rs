@@ -36,7 +36,7 @@ impl Toads {
         };
         let longest = pieces.iter().map(|piece| piece.list(0).len()).max().unwrap_or(0);
         let layout = Layout::of_sets(longest, pieces.iter().map(letters::of).map(layers).collect());
-        self.0.sum(layout, |it| solver!(it, Strip))
+        self.0.sum(layout, |it| solver!(it, Strip<1>))
     }
 }
 

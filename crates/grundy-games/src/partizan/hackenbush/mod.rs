@@ -38,7 +38,7 @@ impl Hackenbush {
         }
         let sum = (!open.is_empty()).then(|| {
             let layout = Layout::of_sets(self.colours.len(), open);
-            self.solvers.sum(layout, |it| solver!(it, Edges, &self.picture.graph, &self.colours))
+            self.solvers.sum(layout, |it| solver!(it, Edges<1>, &self.picture.graph, &self.colours))
         });
         Ok((total, sum.transpose()?))
     }
