@@ -53,7 +53,7 @@ def solve(
     explains: bool,
     settings: Resolved,
 ) -> Record: ...
-def batch(game: Game, text: str, layout: str, settings: Resolved) -> Record: ...
+def batch(game: Game, text: str, layout: str, show: list[str], settings: Resolved) -> Record: ...
 def count(
     game: Game, ranges: list[str], unordered: bool, sum: str | None, settings: Resolved
 ) -> Record: ...
@@ -61,7 +61,7 @@ def pattern(game: Game, outcomes: bool, vary: list[str], settings: Resolved) -> 
 def check(
     game: Game,
     range: list[str],
-    outcomes: bool,
+    of: int,
     expression: str,
     vary: list[str],
     settings: Resolved,

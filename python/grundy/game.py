@@ -33,6 +33,18 @@ def fits(value: Any, is_list: bool) -> bool:
     return type(value) is int and value >= 0
 
 
+def points(value: Any) -> int:
+    if not is_number(value):
+        raise InputError(f"points must be an integer, not {value!r}")
+    return operator.index(value)
+
+
+def rewarded(move: Any) -> tuple[Any, int, bool]:
+    if not isinstance(move, tuple) or len(move) not in (2, 3):
+        raise InputError(f"expected (option, gain) or (option, gain, again), not {move!r}")
+    return move[0], points(move[1]), any(move[2:])
+
+
 class Function:
     """A function of moves, as the library calls it.
 
@@ -40,8 +52,15 @@ class Function:
     by its index. A list is an argument that is annotated `tuple[int, ...]`.
     """
 
-    def __init__(self, moves: Lister, right: Lister | None) -> None:
-        self.sides, self.is_partizan = (moves, right or moves), right is not None
+    def __init__(
+        self,
+        moves: Lister,
+        right: Lister | None,
+        has_points: bool = False,
+        ends_with: Callable[..., int] | None = None,
+    ) -> None:
+        self.sides, self.has_points, self.ends_with = (moves, right or moves), has_points, ends_with
+        self.has_sides = right is not None or ends_with is not None
         parameters = [
             parameter
             for parameter in inspect.signature(moves).parameters.values()
@@ -75,15 +94,26 @@ class Function:
             self.objects.append(position)
         return True, [index]
 
-    def options(self, side: int, is_object: bool, values: list[Any]) -> list[list[Encoded]]:
-        if is_object:
-            position = self.objects[values[0][0]]
-            values = position if len(self.arguments) > 1 else [position]
-        options = self.sides[side](*values)
+    def decode(self, is_object: bool, values: list[Any]) -> Any:
+        if not is_object:
+            return values
+        position = self.objects[values[0][0]]
+        return position if len(self.arguments) > 1 else [position]
+
+    def options(
+        self, side: int, is_object: bool, values: list[Any]
+    ) -> list[tuple[list[Encoded], int, bool]]:
+        options = self.sides[side](*self.decode(is_object, values))
         if options is None:
             raise InputError("the function of moves returned None; return or yield the options")
-        sums = (option if isinstance(option, list) else [option] for option in options)
-        return [list(map(self.encode, parts)) for parts in sums]
+        moves = map(rewarded, options) if self.has_points else ((it, 0, False) for it in options)
+        return [
+            (list(map(self.encode, option if isinstance(option, list) else [option])), gain, again)
+            for option, gain, again in moves
+        ]
+
+    def ending(self, _side: int, is_object: bool, values: list[Any]) -> int:
+        return points(self.ends_with(*self.decode(is_object, values))) if self.ends_with else 0
 
     def name(self, index: int) -> str:
         name = repr(self.objects[index])
@@ -160,6 +190,23 @@ class Game:
         """
         game = cls(getattr(moves, "__name__", "moves"))
         game._function = Function(moves, right)
+        return game
+
+    @classmethod
+    def from_scores(
+        cls,
+        moves: Lister,
+        right: Lister | None = None,
+        *,
+        ends_with: Callable[..., int] | None = None,
+    ) -> Self:
+        """A game for points, from functions as for `from_moves`; it can be a decorator.
+
+        Each move is `(option, gain)`, or `(option, gain, again)` if the mover may go again.
+        `ends_with` gives what Left gains at a position where the mover has no move.
+        """
+        game = cls(getattr(moves, "__name__", "moves"))
+        game._function = Function(moves, right, True, ends_with)
         return game
 
     def __call__(self, *components: Any) -> "Position":

@@ -1,7 +1,7 @@
 """The questions, one for each command of the same name."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, Unpack
 
 from . import _native, results
@@ -49,27 +49,47 @@ def solve(
     words = [(own, own._write(parts)) for own, parts in terms]
     found = _native.solve(words, wanted, explain, resolve(settings))
 
+    def game_at(index: int) -> Game:
+        return terms[min(bisect(found["ends"], index), len(terms) - 1)][0]
+
+    made, line = ([_move(it, game_at) for it in found.get(name) or ()] for name in ("moves", "line"))
+    has_line = found.get("line") is not None
+    return build(results.Answer, found, moves=made, line=line if has_line else None)
+
+
+def _move(report: dict[str, Any], game_at: Callable[[int], Game]) -> results.Move:
     def change(report: dict[str, Any]) -> results.Change:
-        read = terms[bisect(found["ends"], report["index"])][0]._read
+        read = game_at(report["index"])._read
         return results.Change(report["index"], read(report["from"]), list(map(read, report["to"])))
 
-    made = [
-        build(results.Move, move, labels=move["with"], changes=list(map(change, move["changes"])))
-        for move in found["moves"]
-    ]
-    return build(results.Answer, found, moves=made)
+    changes = list(map(change, report["changes"]))
+    return build(results.Move, report, labels=report["with"], changes=changes)
 
 
 def batch(
-    game: Game | Path, text: str, /, layout: str = "lines", **settings: Unpack[Settings]
+    game: Game | Path,
+    text: str,
+    /,
+    layout: str = "lines",
+    *,
+    show: str | Iterable[str] = (),
+    **settings: Unpack[Settings],
 ) -> results.Batch:
-    """The winners in a judge's input. `layout` is lines, counted, cases, or a template."""
-    game = as_game(game)
+    """The winners in a judge's input. `layout` is lines, counted, cases, or a template.
+
+    `show` adds any of value, move, score and outcome. A game for points has its scores by default.
+    """
+    own = as_game(game)
     if not isinstance(text, str):
         raise InputError("a batch is the text of a judge's input; `solve` takes Python values")
-    if game._function:
+    if own._function:
         raise InputError("a batch needs a game of the catalogue or of the rule language")
-    return build(results.Batch, _native.batch(game, text, layout, resolve(settings, None)))
+    found = _native.batch(own, text, layout, _names(show), resolve(settings, None))
+    found["moves"] = [it and _move(it, lambda _: own) for it in found["moves"]]
+    names = ("values", "moves", "scores", "outcomes")
+    unasked = [name for name in names if name[:-1] not in _names(show) and name != "scores"]
+    scores = found["scores"] if None not in found["scores"] else []
+    return build(results.Batch, found, scores=scores, **{name: [] for name in unasked})
 
 
 def count(
@@ -112,25 +132,27 @@ def check(
     *spans: Any,
     value: str | None = None,
     losing: str | None = None,
+    score: str | None = None,
     vary: str | Iterable[str] = (),
     **settings: Unpack[Settings],
 ) -> results.Check:
-    """Holds an expression for the value, or for losing, against a range or against all sizes.
+    """Holds an expression for the value, for losing or for the score against a range or all sizes.
 
     `vary` names parameters at whose every value it is to hold.
     """
     if spans and vary:
         raise InputError("vary is for all sizes, and takes no range")
-    expression = losing if value is None else value
-    if expression is None or None not in (value, losing):
-        raise InputError("give one of value and losing")
+    claims = [(of, text) for of, text in enumerate((value, losing, score)) if text is not None]
+    if len(claims) != 1:
+        raise InputError("give one of value, losing and score")
+    [(of, expression)] = claims
     if not isinstance(expression, str):
         raise InputError(
             "give an expression as text, like 'n % 4'; hold a function against `table`"
         )
     game = as_game(game)
     words, names = game._range(spans), _names(vary)
-    found = _native.check(game, words, value is None, expression, names, resolve(settings))
+    found = _native.check(game, words, of, expression, names, resolve(settings))
     if wrong := found["counterexample"]:
         wrong = build(results.Counterexample, wrong, position=game._read(wrong["position"]))
     return build(results.Check, found, counterexample=wrong)

@@ -48,6 +48,10 @@ class Move:
     labels: dict[str, int | str]
     changes: list[Change]
     picture: str | None
+    gain: int | None = None
+    """In a game for points: the mover's."""
+    again: bool | None = None
+    """Whether the same player moves next, in a game where that can be."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +76,23 @@ class Answer(Grounded):
     first: Side | None = None
     outcome: Outcome | None = None
     """In a partizan sum: who wins, for each side that may start."""
+    score: int | None = None
+    """In a game for points: the first player's lead."""
+    first_total: int | None = None
+    second_total: int | None = None
+    line: list[Move] | None = None
+    """In a game for points: a best game, which gives the totals, unless it is too long to find."""
 
 
 @dataclass(frozen=True)
 class Batch(Grounded):
-    """The winner of each position."""
+    """The winner of each position, and a list for each other thing that was to be shown."""
 
     winners: list[Winner]
+    values: list[int | Value | None] = field(default_factory=list, hash=False)
+    moves: list[Move | None] = field(default_factory=list, hash=False)
+    scores: list[int] = field(default_factory=list, hash=False)
+    outcomes: list[str] = field(default_factory=list, hash=False)
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,7 @@ class Count(Grounded):
 class Pattern(Grounded):
     """A law that a whole table follows. `formula` is in the rule language."""
 
-    of: Literal["value", "outcome"]
+    of: Literal["value", "outcome", "score"]
     play: Play
     kind: str
     sentence: str

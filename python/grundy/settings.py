@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 from .errors import InputError
 
-Play = Literal["normal", "misere", "anti-sg", "every", "loopy"]
+Play = Literal["normal", "misere", "anti-sg", "every", "loopy", "score"]
 Side = Literal["left", "right"]
 Path = str | os.PathLike[str]
 

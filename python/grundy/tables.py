@@ -22,7 +22,7 @@ class Table(Grounded):
     """The entries of a range, with an axis for each number that varies.
 
     `values` holds `int64`, or Python integers if some are larger, with -1 where there is no finite
-    value; or a `Value` for each position of a partizan game; or for outcomes their letters.
+    value; or scores; or a `Value` for each position of a partizan game; or for outcomes their letters.
     """
 
     values: "NDArray[Any]"

@@ -175,6 +175,8 @@ fn flag(hint: Hint) -> &'static str {
         Hint::Unordered => "--unordered",
         Hint::Sum => "--sum",
         Hint::Value => "--value",
+        Hint::Show => "--show",
+        Hint::Score => "--score",
         Hint::Losing => "--losing",
         Hint::Vary => "--vary",
         _ => hint.in_rust(),
@@ -196,7 +198,7 @@ pub fn spell_out(word: OsString) -> OsString {
         return format!(" {value}").into();
     }
     let play = word.to_str().and_then(|word| word.strip_prefix("--")?.parse::<Convention>().ok());
-    play.map_or(word, |play| format!("--play={play}").into())
+    play.filter(|&play| play != Convention::Score).map_or(word, |play| format!("--play={play}").into())
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

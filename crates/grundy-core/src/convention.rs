@@ -18,10 +18,12 @@ pub enum Convention {
     Every,
     /// Normal play, in which endless play is a draw.
     Loopy,
+    /// Each player wants the largest lead in points, and play ends when the mover has no move.
+    Score,
 }
 
 impl Convention {
-    /// The conventions that differ on games in which play ends.
+    /// The conventions that differ on impartial games in which play ends.
     pub const ALL: &[Self] = &[Self::Normal, Self::Misere, Self::AntiSg, Self::Every];
 
     /// The name that is printed and parsed.
@@ -32,6 +34,7 @@ impl Convention {
             Self::AntiSg => "anti-sg",
             Self::Every => "every",
             Self::Loopy => "loopy",
+            Self::Score => "score",
         }
     }
 }
@@ -47,8 +50,8 @@ impl FromStr for Convention {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.to_lowercase().replace('è', "e").replace('_', "-");
-        let mut all = Self::ALL.iter().copied().chain([Self::Loopy]);
-        let names = "normal, misere, anti-sg, every and loopy";
+        let mut all = Self::ALL.iter().copied().chain([Self::Loopy, Self::Score]);
+        let names = "normal, misere, anti-sg, every, loopy and score";
         all.find(|convention| convention.name() == name)
             .ok_or_else(|| Error::input(format!("`{}` is not one of {names}", abridged(text))))
     }
@@ -62,7 +65,7 @@ pub enum Winner {
     First,
     /// The other player: a P-position.
     Second,
-    /// Nobody, as best play goes on for ever.
+    /// Nobody, as best play goes on for ever, or the game ends in a draw.
     Draw,
 }
 
@@ -70,6 +73,11 @@ impl Winner {
     /// `First` if the mover wins, else `Second`.
     pub fn first_if(mover_wins: bool) -> Self {
         if mover_wins { Self::First } else { Self::Second }
+    }
+
+    /// The winner when the mover's lead in points is this.
+    pub fn by_lead(lead: &crate::Int) -> Self {
+        if lead.is_zero() { Self::Draw } else { Self::first_if(*lead > crate::Int::ZERO) }
     }
 
     /// `first`, `second` or `draw`.

@@ -47,6 +47,10 @@ pub enum Hint {
     Losing,
     /// The parameters at whose every value a formula is to hold.
     Vary,
+    /// A formula for the score.
+    Score,
+    /// What is said of each case.
+    Show,
 }
 
 impl Hint {
@@ -75,6 +79,8 @@ impl Hint {
             Self::Sum => "Counting::sum",
             Self::Value => "Measure::Value",
             Self::Losing => "Measure::Outcome",
+            Self::Show => "Show",
+            Self::Score => "Measure::Score",
             Self::Vary => "Session::pattern_varying",
         }
     }

@@ -20,10 +20,12 @@ mod hint;
 mod host;
 mod limits;
 mod mex;
+mod minimax;
 mod moves;
 mod nimber;
 mod outcomes;
 mod ruleset;
+mod scoring;
 mod search;
 mod side;
 mod solver;
@@ -45,6 +47,7 @@ pub use hint::Hint;
 pub use host::Host;
 pub use limits::{MAX_DIGITS, MAX_ITEMS};
 pub use mex::{Mex, MexSet, RunningMex, mex};
+pub use minimax::{Minimax, PointGame};
 pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need};
 pub use nimber::{Int, Nat, Nimber, nim_mul};
 pub use outcomes::Outcomes;
@@ -54,6 +57,7 @@ pub use ruleset::{
     Nature, NodeNames, Notation, Periodicity, Ruleset, SearchSize, Site, SparseSpace, Suspense,
     Tameness, sift, walk_to,
 };
+pub use scoring::{Reward, Scoring, Window};
 pub use search::Search;
 pub use side::Side;
 pub use solver::{Memo, Solution, Solver};

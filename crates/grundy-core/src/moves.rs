@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Budget, Component, Error, Int, Nat, Result};
+use crate::{Budget, Component, Error, Int, Nat, Result, Reward, Site};
 
 /// The value of a name that describes a move, as 2 in `take=2`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,13 +41,28 @@ pub struct Move {
     pub with: Vec<(String, Label)>,
     /// What replaces the component.
     pub to: Vec<Component>,
+    /// What it brings, in a game for points.
+    pub reward: Reward,
 }
 
 impl Move {
     /// A move that owns its parts.
     pub fn new(with: Labels, to: &[Component]) -> Self {
         let with = with.iter().map(|(name, label)| (name.to_string(), label.clone())).collect();
-        Self { with, to: to.to_vec() }
+        Self { with, to: to.to_vec(), reward: Reward::default() }
+    }
+
+    /// The move with this reward.
+    #[must_use]
+    pub fn bringing(self, reward: Reward) -> Self {
+        Self { reward, ..self }
+    }
+
+    /// Its labels and its place, for a game with no better words.
+    pub fn in_words(&self, site: Site) -> String {
+        let labels: Vec<_> = self.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
+        let labels = if labels.is_empty() { "move".into() } else { labels.join(", ") };
+        format!("{labels} in component {}", site.number)
     }
 
     /// The value of a name.
@@ -125,6 +140,12 @@ impl<'a> Moves<'a> {
         let words: usize = to.iter().flat_map(Component::numbers).map(|n| n.as_words().len()).sum();
         self.budget.spend(32 + 4 * words)?;
         (self.receive)(with, to)
+    }
+
+    /// Adds a move that owns its parts.
+    pub fn push_owned(&mut self, Move { with, to, .. }: &Move) -> Flow {
+        let with: Vec<_> = with.iter().map(|(name, label)| (&**name, label.clone())).collect();
+        self.push(&with, to)
     }
 
     /// Adds those moves of `list` whose results pass `keep`.

@@ -13,6 +13,7 @@ use crate::drawn::DrawnGame;
 use crate::game::{Evaluator, RuleGame, Shared, Workload};
 use crate::log::Log;
 use crate::partizan::PartizanGame;
+use crate::scoring::ScoringGame;
 use crate::shapes::FindKernel;
 
 /// A judge's input may give each case its own parameters. After this many games of one file, the
@@ -70,7 +71,9 @@ impl RuleFile {
             _ => Workload::Many,
         };
         let (program, shared) = (Arc::new(self.program.bind(set, budget)?), self.shared.clone());
-        if program.is_partizan() {
+        if program.has_rewards() {
+            return Ok(AnyGame::scoring(ScoringGame::new(program, shared, evaluator)));
+        } else if program.is_partizan() {
             return Ok(AnyGame::partizan(PartizanGame::new(
                 program,
                 shared,

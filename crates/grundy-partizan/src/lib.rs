@@ -13,6 +13,7 @@
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
+mod any;
 mod arena;
 mod arithmetic;
 mod atomic;
@@ -29,12 +30,13 @@ mod solver;
 mod thermograph;
 mod value;
 
+pub use any::{AnyGame, Shown};
 pub use arena::{Arena, Id};
 pub use dyadic::Dyadic;
 pub use game::{Bounds, Game, Options, Part};
 pub use memo::Memo;
 pub use order::OutcomeClass;
-pub use ruleset::{AnyGame, Partizan};
+pub use ruleset::Partizan;
 pub use solver::Solver;
 pub use thermograph::Thermograph;
 pub use value::Value;

@@ -92,6 +92,12 @@ pub fn natural(number: &Bound<PyAny>) -> PyResult<Nat> {
     ))
 }
 
+/// A Python `int`.
+pub fn integer(number: &Bound<PyAny>) -> PyResult<Int> {
+    let size = Int::from(natural(&number.abs()?)?);
+    Ok(if number.lt(0)? { -size } else { size })
+}
+
 #[pyfunction]
 pub fn digits(number: &Bound<PyAny>) -> PyResult<String> {
     let natural = natural(number)?;

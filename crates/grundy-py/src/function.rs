@@ -1,13 +1,13 @@
 //! A game whose moves a Python function lists. `grundy.game.Function` is the other side.
 
 use grundy::{
-    Arg, ArgType, Component, Flow, Form, Moves, Notation, Partizan, Rules, Ruleset, Side,
+    Arg, ArgType, Budget, Component, Flow, Form, Int, Move, Moves, Notation, Partizan, Result, Reward, Rules, Ruleset, Scoring, Side,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{big, natural};
+use crate::convert::{big, integer, natural};
 use crate::work::Raised;
 
 /// The form of a position that is not made of numbers: a list that holds its index. As a list of a
@@ -19,7 +19,8 @@ pub struct Function {
     arguments: Vec<String>,
     /// For each argument, whether it is a list.
     lists: Vec<bool>,
-    is_partizan: bool,
+    has_sides: bool,
+    has_points: bool,
 }
 
 impl FromPyObject<'_, '_> for Function {
@@ -29,7 +30,8 @@ impl FromPyObject<'_, '_> for Function {
         Ok(Self {
             arguments: object.getattr("arguments")?.extract()?,
             lists: object.getattr("lists")?.extract()?,
-            is_partizan: object.getattr("is_partizan")?.extract()?,
+            has_sides: object.getattr("has_sides")?.extract()?,
+            has_points: object.getattr("has_points")?.extract()?,
             object: object.to_owned().unbind(),
         })
     }
@@ -38,23 +40,26 @@ impl FromPyObject<'_, '_> for Function {
 impl Function {
     pub fn rules(self, name: String, raised: Raised) -> Rules {
         let listed = Listed { function: self, raised };
-        if listed.function.is_partizan {
+        if listed.function.has_points {
+            Rules::scoring(name, listed)
+        } else if listed.function.has_sides {
             Rules::partizan(name, listed)
         } else {
             Rules::new(name, listed)
         }
     }
 
-    fn options(&self, py: Python, side: Side, from: &Component) -> PyResult<Vec<Vec<Component>>> {
+    /// Calls one of its methods with a side and a position.
+    fn call<'py>(&self, py: Python<'py>, method: &str, side: Side, from: &Component) -> PyResult<Bound<'py, PyAny>> {
         let value = |(at, arg): (usize, &Arg)| match arg {
             Arg::List(entries) => PyTuple::new(py, entries.iter().map(big))?.into_bound_py_any(py),
             _ => big(from.number(at)).into_bound_py_any(py),
         };
         let values = from.args().iter().enumerate().map(value).collect::<PyResult<Vec<_>>>()?;
-        let options = self
-            .object
-            .bind(py)
-            .call_method1("options", (side as usize, from.form() == OBJECT, values))?;
+        self.object.bind(py).call_method1(method, (side as usize, from.form() == OBJECT, values))
+    }
+
+    fn moves(&self, py: Python, side: Side, from: &Component) -> PyResult<Vec<Move>> {
         let list = |entries: &[Bound<PyAny>]| {
             entries.iter().map(natural).collect::<PyResult<_>>().map(Arg::List)
         };
@@ -71,11 +76,11 @@ impl Function {
                 ),
             })
         };
-        options
-            .extract::<Vec<Vec<_>>>()?
-            .into_iter()
-            .map(|parts| parts.into_iter().map(part).collect())
-            .collect()
+        let made = |(parts, gain, again): (Vec<_>, Bound<PyAny>, bool)| {
+            let to: Vec<_> = parts.into_iter().map(part).collect::<PyResult<_>>()?;
+            Ok(Move::new(&[], &to).bringing(Reward { gain: integer(&gain)?, again }))
+        };
+        self.call(py, "options", side, from)?.extract::<Vec<_>>()?.into_iter().map(made).collect()
     }
 }
 
@@ -110,10 +115,32 @@ impl Partizan for Listed {
     }
 
     fn moves(&self, side: Side, from: &Component, moves: &mut Moves) -> Flow {
-        moves.budget().spend(2000)?;
-        let options = Python::attach(|py| self.function.options(py, side, from))
-            .map_err(|raised| self.raised.keep(raised))?;
-        options.iter().try_for_each(|parts| moves.push(&[], parts))
+        Scoring::moves(self, side, from, moves.budget(), &mut |made| moves.push_owned(&made))
+    }
+
+    fn notation(&self) -> Option<&dyn Notation> {
+        Some(self)
+    }
+}
+
+impl Scoring for Listed {
+    fn forms(&self) -> Vec<Form> {
+        Partizan::forms(self)
+    }
+
+    fn moves(&self, side: Side, from: &Component, budget: &Budget, receive: &mut dyn FnMut(Move) -> Flow) -> Flow {
+        budget.spend(2000)?;
+        let moves = Python::attach(|py| self.function.moves(py, side, from));
+        moves.map_err(|raised| self.raised.keep(raised))?.into_iter().try_for_each(receive)
+    }
+
+    fn ends_with(&self, at: &Component, _: &Budget) -> Result<Int> {
+        Python::attach(|py| integer(&self.function.call(py, "ending", Side::Left, at)?))
+            .map_err(|raised| self.raised.keep(raised))
+    }
+
+    fn has_sides(&self) -> bool {
+        self.function.has_sides
     }
 
     fn notation(&self) -> Option<&dyn Notation> {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use grundy::{
-    CATALOGUE, Counting, Field, Language, Layout, Position, Report, Session, TextReader, ToReport,
+    CATALOGUE, Counting, Field, Language, Layout, Measure, Position, Replies, Report, Session, Show, TextReader, ToReport,
     Wanted,
 };
 use pyo3::prelude::*;
@@ -57,6 +57,7 @@ pub fn batch(
     game: Game,
     text: String,
     layout: String,
+    show: Vec<String>,
     settings: Settings,
 ) -> Record<'_> {
     let layout = match &*layout {
@@ -65,15 +66,16 @@ pub fn batch(
         "cases" => Layout::Cases,
         _ => Layout::Template(layout),
     };
-    let (by, winners) = settings.run(py, move |work| {
-        let (input, mut winners) = (TextReader::new("the input", text.as_bytes()), Vec::new());
-        let by = game.session(work).batch(game.source(), input, &layout, &mut |winner| {
-            winners.push(winner);
+    let (by, kept) = settings.run(py, move |work| {
+        let show = show.iter().map(|it| it.parse()).collect::<Result<Vec<Show>, _>>()?;
+        let (input, mut kept) = (TextReader::new("the input", text.as_bytes()), Replies::new(&show));
+        let by = game.session(work).batch_showing(game.source(), input, (&layout, &show), &mut |reply| {
+            kept.push(reply);
             Ok(())
         })?;
-        Ok((by, winners))
+        Ok((by, kept))
     })?;
-    dict(py, &Report::of_batch(&by, &winners))
+    dict(py, &kept.report(&by))
 }
 
 #[pyfunction]
@@ -120,12 +122,12 @@ pub fn check(
     py: Python<'_>,
     game: Game,
     range: Vec<String>,
-    outcomes: bool,
+    of: usize,
     expression: String,
     vary: Vec<String>,
     settings: Settings,
 ) -> Record<'_> {
-    let of = measure(outcomes);
+    let of = [Measure::Value, Measure::Outcome, Measure::Score][of];
     game.report(py, settings, move |session, rules| match vary.is_empty() {
         true => session.check(rules, &range, of, &expression),
         false => session.check_varying(rules, of, &expression, &vary),

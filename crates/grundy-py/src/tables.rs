@@ -7,7 +7,7 @@ use grundy::{Cell, Measure, ToReport, Winner};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::convert::{Record, big, dict, exception, form};
+use crate::convert::{Big, Record, big, dict, exception, form};
 use crate::game::Game;
 use crate::work::Settings;
 
@@ -45,6 +45,9 @@ pub fn table(
                 let small = match cell {
                     Cell::Value(value) => {
                         i64::try_from(&value).inspect_err(|_| large.push((index, big(&value)))).ok()
+                    }
+                    Cell::Score(lead) => {
+                        i64::try_from(&lead).inspect_err(|_| large.push((index, Big(lead.clone())))).ok()
                     }
                     Cell::Outcome(Winner::First) => Some(b'N'.into()),
                     Cell::Outcome(Winner::Second) => Some(b'P'.into()),

@@ -71,6 +71,8 @@ fn keyword(hint: Hint) -> &'static str {
         Hint::Unordered => "unordered",
         Hint::Sum => "sum",
         Hint::Value => "value",
+        Hint::Show => "show",
+        Hint::Score => "score",
         Hint::Losing => "losing",
         Hint::Vary => "vary",
         _ => hint.in_rust(),

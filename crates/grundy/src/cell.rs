@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::{Nat, Side, Winner};
+use grundy_core::{Int, Nat, Side, Winner};
 use grundy_partizan::{Dyadic, OutcomeClass, Value};
 use itertools::Itertools;
 
@@ -15,12 +15,18 @@ pub enum Measure {
     Value,
     /// Who wins.
     Outcome,
+    /// The mover's lead in a game for points, where it is what `Value` means too.
+    Score,
 }
 
 impl Measure {
-    /// `value` or `outcome`.
+    /// `value`, `outcome` or `score`.
     pub fn name(self) -> &'static str {
-        if self == Self::Outcome { "outcome" } else { "value" }
+        match self {
+            Self::Value => "value",
+            Self::Outcome => "outcome",
+            Self::Score => "score",
+        }
     }
 }
 
@@ -41,6 +47,8 @@ pub enum Cell {
     Form(Value),
     /// The outcome of a partizan game, printed `L`, `R`, `N` or `P`.
     Class(OutcomeClass),
+    /// The mover's lead in points.
+    Score(Int),
 }
 
 impl Cell {
@@ -59,7 +67,11 @@ impl Cell {
 
     /// The number that it is, in a game that is not impartial.
     pub(crate) fn signed(&self) -> Option<Dyadic> {
-        if let Self::Form(value) = self { value.as_number().cloned() } else { None }
+        match self {
+            Self::Form(value) => value.as_number().cloned(),
+            Self::Score(lead) => Some(lead.clone().into()),
+            _ => None,
+        }
     }
 
     /// Who wins when a side starts, if it is an outcome or a partizan value.
@@ -84,6 +96,7 @@ impl fmt::Display for Cell {
             Self::Wins => f.write_str("W"),
             Self::Form(value) => f.write_str(&value.text(10_000)),
             Self::Class(class) => class.fmt(f),
+            Self::Score(lead) => lead.fmt(f),
         }
     }
 }

@@ -118,10 +118,11 @@ pub use files::save;
 pub use justification::Justification;
 pub use pattern::Pattern;
 pub use position::Position;
-pub use questions::batch::Layout;
+pub use questions::batch::{Layout, Reply, Show};
 pub use questions::check::{Check, Counterexample};
 pub use questions::count::{Count, Counting};
 pub use questions::kernels::Kernels;
+pub use questions::line::Line;
 pub use questions::misere::{MisereRow, MisereTable};
 pub use questions::play::{Advice, Match};
 pub use questions::plot::{Format, Picture};
@@ -132,6 +133,7 @@ pub use questions::table::{Summary, Table};
 pub use questions::value::Valuation;
 pub use questions::verify::Verified;
 pub use report::{Field, Report, ToReport};
+pub use reports::Replies;
 pub use rules::{Rules, Source};
 pub use session::Session;
 pub use turn::{Change, Turn, Wanted, WinningMove};
@@ -142,8 +144,8 @@ pub use grundy_core::{
     Arg, ArgType, Basis, Breaking, Budget, ClosedForm, ClosedForms, Component, Convention, Digraph,
     Domain, Endings, Error, ErrorKind, Evidence, Flow, Form, Game, Halt, Hint, Host, Int, Known,
     Label, Labels, Move, Moves, Nat, Nature, Need, Nimber, NodeNames, Notation, Options,
-    Periodicity, Progress, Result, Ruleset, Search, SearchSize, Side, Sieve, Site, Solution,
-    Solver, SparseSpace, Suspense, System, Tameness, Winner, mex, nim_mul,
+    Periodicity, Progress, Result, Reward, Ruleset, Scoring, Search, SearchSize, Side, Sieve, Site, Solution,
+    Solver, SparseSpace, Suspense, System, Tameness, Window, Winner, mex, nim_mul,
 };
 pub use grundy_engine::Evaluator;
 pub use grundy_games::{CATALOGUE, Entry, Parameter, Setup};

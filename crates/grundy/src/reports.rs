@@ -1,6 +1,6 @@
 //! The report of each question. Released keys keep their names and meanings.
 
-use grundy_core::{Evidence, Label, Side, Winner};
+use grundy_core::{Convention, Evidence, Label, Side, Winner};
 use grundy_games::Entry;
 use grundy_partizan::OutcomeClass;
 
@@ -8,7 +8,7 @@ use crate::questions::value::CALCULATED;
 use crate::report::{Field, Report, ToReport};
 use crate::{
     Answer, Cell, Change, Check, Count, Counterexample, Justification, Kernels, Measure,
-    MisereQuotient, MisereRow, MisereTable, Pattern, Summary, Table, Turn, Valuation, Verified,
+    MisereQuotient, MisereRow, MisereTable, Pattern, Reply, Show, Summary, Table, Turn, Valuation, Verified,
 };
 
 /// `name: value` pairs as a report. A pair that ends in `=> condition` is in the JSON only then.
@@ -35,6 +35,51 @@ impl<'a> Report<'a> {
     pub fn of_batch(by: &Justification, winners: &'a [Winner]) -> Self {
         let winners = Field::list(|| winners.iter().map(|winner| winner.name()));
         report! { evidence: by.evidence().name(), method: by.method() => false, winners: winners }
+    }
+}
+
+/// The replies of a batch, kept for its report.
+#[derive(Default)]
+pub struct Replies {
+    winners: Vec<Winner>,
+    /// Empty where the winner is all that is said.
+    whole: Vec<Reply>,
+    has_moves: bool,
+}
+
+impl Replies {
+    /// None yet, of a batch that is to `show` these.
+    pub fn new(show: &[Show]) -> Self {
+        Self { has_moves: show.contains(&Show::Move), ..Self::default() }
+    }
+
+    /// Keeps one more.
+    pub fn push(&mut self, reply: &Reply) {
+        self.winners.push(reply.winner);
+        self.whole.extend((self.has_moves || *reply != reply.winner.into()).then(|| reply.clone()));
+    }
+
+    /// The report, with a list for each thing that was shown.
+    pub fn report(&self, by: &Justification) -> Report<'_> {
+        let column = |field: fn(&Reply) -> Field| Field::list(move || self.whole.iter().map(field));
+        let has = |is_there: fn(&Reply) -> bool| self.whole.first().is_some_and(is_there);
+        Report::of_batch(by, &self.winners).and(report! {
+            values: column(|it| it.value.as_ref().map(entry).into()) => has(|it| it.value.is_some()),
+            moves: column(|it| it.turn.as_ref().map(Turn::report).into()) => self.has_moves,
+            scores: column(|it| it.score.as_ref().into()) => has(|it| it.score.is_some()),
+            outcomes: column(|it| it.outcome.as_ref().map(entry).into()) => has(|it| it.outcome.is_some()),
+        })
+    }
+}
+
+/// A cell, which is null where there is no finite value.
+fn entry<'a>(cell: &Cell) -> Field<'a> {
+    match cell {
+        Cell::Wins | Cell::Infinite(_) => Field::Null,
+        Cell::Value(value) => value.into(),
+        Cell::Score(lead) => lead.into(),
+        Cell::Form(value) => value.into(),
+        _ => cell.to_string().into(),
     }
 }
 
@@ -80,7 +125,16 @@ impl ToReport for Valuation {
 
 impl ToReport for Answer {
     fn report(&self) -> Report<'_> {
+        let total = |player: usize| self.line.as_ref().map(|line| &line.totals[player]);
         let value = match (self.first, &self.form) {
+            (first, _) if self.play == Convention::Score => report! {
+                value: Field::Null,
+                first: first.map(Side::name) => first.is_some(),
+                score: self.score.as_ref(),
+                first_total: total(0),
+                second_total: total(1),
+                line: self.line.as_ref().map(|line| each(&line.turns)),
+            },
             (None, _) => report! { value: self.value.as_ref().map(|value| &value.0) },
             (Some(first), form) => {
                 report! { first: first.name(), outcome: self.outcome.map(OutcomeClass::name) }
@@ -108,7 +162,15 @@ impl ToReport for Turn {
             other => all.with(name, other.to_string()),
         });
         let (changes, picture) = (each(&self.changes), self.picture.as_ref());
-        report! { text: &self.text, with: with, changes: changes, picture: picture => false }
+        let (gain, again) = self.reward.as_ref().map(|it| (&it.gain, it.again)).unzip();
+        report! {
+            text: &self.text,
+            with: with,
+            changes: changes,
+            picture: picture => false,
+            gain: gain => gain.is_some(),
+            again: again => again.is_some(),
+        }
     }
 }
 
@@ -121,14 +183,13 @@ impl ToReport for Change {
 impl ToReport for Table {
     fn report(&self) -> Report<'_> {
         let row = |(position, cell): (String, Cell)| match cell {
-            Cell::Wins => report! { position: position, value: Field::Null },
             Cell::Infinite(options) => {
                 let options =
                     Field::list(move || options.clone().into_iter().map(|it| Field::from(&it)));
                 report! { position: position, value: Field::Null, infinite: options }
             }
-            Cell::Value(value) => report! { position: position, value: &value },
-            _ => report! { position: position, value: cell.to_string() },
+            Cell::Form(_) => report! { position: position, value: cell.to_string() },
+            _ => report! { position: position, value: entry(&cell) },
         };
         let rows = Field::list(move || self.positions().zip(self.cells()).map(row));
         self.justification().report().with("rows", rows)

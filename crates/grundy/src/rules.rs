@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy_core::{
-    Arg, Budget, Component, Convention, Domain, Error, Form, Nature, Result, Ruleset, Tameness,
+    Arg, Budget, Component, Convention, Domain, Error, Form, Nature, Result, Ruleset, Scoring, Side, Tameness,
 };
 use grundy_engine::RuleFile;
 use grundy_input::{GraphFormat, plain, quoted};
@@ -71,6 +71,11 @@ impl Rules {
         Self::of(name.into(), AnyGame::partizan(ruleset))
     }
 
+    /// A game of your own for points, which messages call `name`.
+    pub fn scoring(name: impl Into<String>, ruleset: impl Scoring + 'static) -> Self {
+        Self::of(name.into(), AnyGame::scoring(ruleset))
+    }
+
     pub(crate) fn of(name: String, ruleset: AnyGame) -> Self {
         let (forms, nature) = (ruleset.forms(), ruleset.nature());
         Self {
@@ -90,27 +95,48 @@ impl Rules {
         &self.name
     }
 
-    /// Whether the players have different moves.
+    /// Whether the players have different moves, in a game whose values are canonical forms.
     pub fn is_partizan(&self) -> bool {
         self.ruleset.as_partizan().is_some()
     }
 
+    /// Whether it is played for points.
+    pub fn has_points(&self) -> bool {
+        self.has_rewards() && self.nature.convention == Convention::Score
+    }
+
+    /// Whether its moves may score or keep the turn.
+    pub(crate) fn has_rewards(&self) -> bool {
+        self.ruleset.as_scoring().is_some()
+    }
+
+    pub(crate) fn is_impartial(&self) -> bool {
+        matches!(self.ruleset, AnyGame::Impartial(_))
+    }
+
+    /// Whether it may matter which player moves.
+    pub(crate) fn has_sides(&self) -> bool {
+        self.is_partizan() || self.ruleset.as_scoring().is_some_and(|it| it.has_sides())
+    }
+
+    /// The mover for whom its patterns are kept. Those of a partizan game are for both.
+    pub(crate) fn pattern_side(&self, mover: Side) -> Side {
+        if self.has_rewards() && self.has_sides() { mover } else { Side::Left }
+    }
+
     /// Refuses a game that has no `things` because it is not impartial.
     pub(crate) fn require_impartial(&self, things: &str) -> Result<()> {
-        let message = || {
-            format!("{things} are of impartial games, and here the players have different moves")
+        let why = match self.ruleset {
+            AnyGame::Impartial(_) => return Ok(()),
+            AnyGame::Partizan(_) => "the players have different moves",
+            _ => "a move may score or keep the turn",
         };
-        if self.is_partizan() { Err(Error::input(message()).at(&self.name)) } else { Ok(()) }
+        Err(Error::input(format!("{things} are of impartial games, and here {why}")).at(&self.name))
     }
 
     /// Whether its components are expressions in CGSuite's notation.
     pub(crate) fn takes_expressions(&self) -> bool {
         self.is_partizan() && self.ruleset.notation().is_some_and(|own| own.has_word("{0|0}"))
-    }
-
-    /// What a formula for its entries is called.
-    pub(crate) fn entry_name(&self) -> &'static str {
-        "value"
     }
 
     /// Whether it is partizan, and can be written as an impartial game with the turn in each position.
@@ -152,8 +178,10 @@ impl Rules {
     /// The refusal of some `things` that a [lone](Self::is_lone) game lacks.
     pub(crate) fn has_no(&self, things: &str) -> Error {
         let lines = if self.is_partizan() { "`wins if`, `loses if`" } else { "`loses if`" };
-        let why =
-            format!("{lines} and `draw if` end the whole game, so they are for a lone component");
+        let why = match self.has_rewards() {
+            true => "without `play score`, `again` is for a lone component".into(),
+            false => format!("{lines} and `draw if` end the whole game, so they are for a lone component"),
+        };
         Error::input(format!("{why}, and there are no {things}")).at(&self.name)
     }
 
@@ -162,8 +190,12 @@ impl Rules {
         let is_misere_partizan = play == Convention::Misere && self.is_partizan();
         if play == Convention::AntiSg || self.is_lone() || is_misere_partizan {
             Measure::Outcome
-        } else {
+        } else if asked == Measure::Outcome {
             asked
+        } else if play == Convention::Score {
+            Measure::Score
+        } else {
+            Measure::Value
         }
     }
 

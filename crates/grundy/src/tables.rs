@@ -86,7 +86,7 @@ impl<P: DerefMut<Target: Oracle + Sized>> Tables for GameTables<P> {
     }
 
     fn entry(&mut self, subject: Subject, position: Component, cx: Context) -> Result<Int> {
-        if self.rules().is_partizan() {
+        if self.rules().is_partizan() || subject.of == Measure::Score {
             return signed_entry(self, subject, position, cx);
         }
         let cell = self.cell(subject, &position, cx)?;
@@ -106,10 +106,10 @@ impl<P: DerefMut<Target: Oracle + Sized>> Tables for GameTables<P> {
 
     fn period(
         &mut self,
-        Subject { form, of, play }: Subject,
+        Subject { form, of, play, .. }: Subject,
         cx: Context,
     ) -> Result<Option<(Periodicity, Derivation)>> {
-        if self.rules().is_partizan() {
+        if !self.rules().is_impartial() {
             return if play == Convention::Normal {
                 window(self.0.games(), self.1, of, cx)
             } else {

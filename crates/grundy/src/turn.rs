@@ -1,6 +1,8 @@
 //! Moves in a sum, as people read them.
 
-use grundy_core::{Component, Label};
+use std::fmt;
+
+use grundy_core::{Component, Label, Reward};
 
 use crate::Summand;
 
@@ -37,6 +39,8 @@ pub struct Turn {
     pub changes: Vec<Change>,
     /// The board with the move on it, in lines of text.
     pub picture: Option<String>,
+    /// What it brings the mover, in a game whose moves may score or keep the turn.
+    pub reward: Option<Reward>,
 }
 
 /// What a move does to one component. Components are written as they are typed.
@@ -62,5 +66,20 @@ impl Turn {
             after.splice(index..=index, parts.iter().map(|part| (sum[*index].0, part.clone())));
         }
         after
+    }
+}
+
+/// Its words, with what it changes.
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let changes = self.changes.iter().map(|change| match &change.to[..] {
+            [] => format!("{} -> nothing", change.from),
+            parts => format!("{} -> {}", change.from, parts.join(" ")),
+        });
+        match changes.collect::<Vec<_>>().join("; ") {
+            // No one reads a list of thousands; the report has it.
+            long if long.len() > 1 << 14 => f.write_str(&self.text),
+            changes => write!(f, "{} ({changes})", self.text),
+        }
     }
 }

@@ -2,14 +2,14 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::path::Path;
 
-use grundy::{Error, Layout, Report, Winner};
+use grundy::{Error, Layout, Replies, Reply, Show};
 
 use crate::args::Common;
 use crate::input;
 use crate::output::{Outcome, Output};
 use crate::terminal::Terminal;
 
-/// Print the winner of each position in a judge's input
+/// Print the winner, or the score, of each position in a judge's input
 #[derive(clap::Args)]
 #[command(
     override_usage = "grundy batch GAME [FILE] [OPTIONS]",
@@ -31,11 +31,32 @@ pub struct Batch {
     /// edges(1..n, m), arcs(1..n, m), lists(1..n) and matrix(1..n)
     #[arg(long, value_name = "TEMPLATE")]
     read: Option<String>,
-    /// The words for a win by the first player and by the second, and for a draw
-    #[arg(long, value_name = "FIRST,SECOND[,DRAW]", default_value = "first,second", value_parser = words)]
-    say: [String; 3],
+    #[command(flatten)]
+    output: Saying,
     #[command(flatten)]
     common: Common,
+}
+
+/// What is written for each case.
+#[derive(clap::Args)]
+pub(super) struct Saying {
+    /// The words for a win by the first player and by the second, and for a draw [default: first,second]
+    #[arg(long, value_name = "FIRST,SECOND[,DRAW]", value_parser = words)]
+    say: Option<[String; 3]>,
+    /// What to write for each case: winner, value, move, score, outcome [default: the score of a game
+    /// for points, unless there is --say; else the winner]
+    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
+    show: Vec<Show>,
+}
+
+impl Saying {
+    pub fn show(&self) -> &[Show] {
+        if self.show.is_empty() && self.say.is_some() { &[Show::Winner] } else { &self.show }
+    }
+
+    pub fn words(&self) -> [String; 3] {
+        self.say.clone().unwrap_or(["first", "second", "draw"].map(Into::into))
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,26 +101,31 @@ pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
         }
     };
     let layout = args.read.clone().map_or(args.layout.into(), Layout::Template);
-    let lines = args.say.each_ref().map(|word| format!("{word}\n"));
-    let (out, mut winners, failed_write) = (RefCell::new(out), Vec::new(), Cell::new(None));
+    let (show, words) = (args.output.show(), args.output.words());
+    let lines = words.each_ref().map(|word| format!("{word}\n"));
+    let (out, mut kept, failed_write) = (RefCell::new(out), Replies::new(show), Cell::new(None));
     let keep = |cause: io::Error| {
         let error = Error::io("standard output", &cause);
         failed_write.set(Some(cause));
         error
     };
-    let mut receive = |winner: Winner| match args.common.json {
+    let is_plain = matches!(show, [] | [Show::Winner]);
+    let mut receive = |reply: &Reply| match args.common.json {
         true => {
-            winners.push(winner);
+            kept.push(reply);
             Ok(())
         }
-        false => out.borrow_mut().write_all(lines[winner as usize].as_bytes()).map_err(keep),
+        false if is_plain && reply.score.is_none() => {
+            out.borrow_mut().write_all(lines[reply.winner as usize].as_bytes()).map_err(keep)
+        }
+        false => writeln!(out.borrow_mut(), "{}", reply.line(show, &words)).map_err(keep),
     };
     // Whoever feeds the input may wait for the answers so far.
     let flush = || out.borrow_mut().flush().map_err(|cause| io::Error::other(keep(cause)));
-    let result = session.batch(
+    let result = session.batch_showing(
         game,
         input::open(Path::new(path), &session, terminal, flush)?,
-        &layout,
+        (&layout, show),
         &mut receive,
     );
     let justification = failed_write.take().map_or(Ok(result), Err)??;
@@ -107,5 +133,5 @@ pub fn run(args: &Batch, terminal: &Terminal, out: &mut Output) -> Outcome {
         terminal.mark_conjecture(&justification);
         return Ok(());
     }
-    out.into_inner().json(Report::of_batch(&justification, &winners))
+    out.into_inner().json(kept.report(&justification))
 }

@@ -11,7 +11,7 @@ use crate::terminal::Terminal;
 /// Hold your formula or your program against the rules
 #[derive(clap::Args)]
 #[command(
-    override_usage = "grundy check GAME [RANGE] --value EXPR | --losing EXPR | --program COMMAND [OPTIONS]",
+    override_usage = "grundy check GAME [RANGE] --value EXPR | --losing EXPR | --score EXPR | --program COMMAND [OPTIONS]",
     after_help = "Examples:\n  grundy check bash:3 --value 'n % 4'\n  \
                   grundy check games/coprime.game 1..999 --losing 'n % 2 == 0'\n  \
                   grundy check nim 1..5 --program 'echo Yes' --say Yes,No"
@@ -27,6 +27,9 @@ pub struct Check {
     /// The condition under which the mover loses
     #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
     losing: Option<String>,
+    /// The mover's lead, in a game for points
+    #[arg(long, value_name = "EXPR", group = "claim", allow_hyphen_values = true)]
+    score: Option<String>,
     /// Hold the formula against every value of these parameters
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', conflicts_with = "program")]
     vary: Vec<String>,
@@ -50,14 +53,15 @@ pub fn run(args: &Check, terminal: &Terminal, out: &mut Output) -> Outcome {
     let session = args.common.session(SEARCH_TIME, terminal);
     let (game, range) = args.common.game(&args.words)?;
     let rules = session.load(game)?;
-    let check = match (&args.program, &args.value, &args.losing) {
-        (Some(command), ..) => {
+    let check = match &args.program {
+        Some(command) => {
             let mut run = |input: &str| program::run(command, input, args.timeout, &session.budget);
             session.check_program(rules, range, (&args.layout.into(), &args.say), &mut run)?
         }
-        (_, value, losing) => {
-            let of = if value.is_some() { Measure::Value } else { Measure::Outcome };
-            let formula = value.as_deref().or(losing.as_deref()).unwrap_or_default();
+        None => {
+            let claims = [(Measure::Value, &args.value), (Measure::Outcome, &args.losing), (Measure::Score, &args.score)];
+            let claim = claims.into_iter().find_map(|(of, formula)| Some((of, formula.as_deref()?)));
+            let (of, formula) = claim.unwrap_or((Measure::Value, ""));
             let names: Vec<_> = args.vary.iter().map(|name| name.trim()).collect();
             match (&names[..], range) {
                 ([], _) => session.check(rules, range, of, formula)?,

@@ -4,7 +4,6 @@ use grundy::{Advice, Convention, Error, ErrorKind, Evidence, Match, Turn, Winner
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::solve::in_words;
 use crate::args::{Common, SEARCH_TIME};
 use crate::output::{Failure, Outcome, Output};
 use crate::terminal::Terminal;
@@ -63,6 +62,7 @@ pub fn run(args: &Play, terminal: &Terminal, out: &mut Output) -> Outcome {
     let (game, words) = args.common.game(&args.words)?;
     let game = session.start(session.position_of(Some(game), words, None)?)?;
     let goal = match game.play() {
+        Convention::Score => "Whoever has more points when the mover has no move wins.",
         Convention::Misere => "Whoever makes the last move loses.",
         Convention::AntiSg => "Whoever leaves every component with Grundy value 0 loses.",
         Convention::Every => {
@@ -91,7 +91,7 @@ pub fn run(args: &Play, terminal: &Terminal, out: &mut Output) -> Outcome {
                 _ if winner == talk.person => "You win.",
                 _ => "The computer wins.",
             };
-            return Ok(writeln!(out, "\n{}\n{verdict}", talk.game.picture())?);
+            return Ok(writeln!(out, "\n{}\n{verdict}", talk.picture()?)?);
         }
         if talk.game.mover() != talk.person {
             talk.reply(out)?;
@@ -111,9 +111,16 @@ impl Dialogue<'_> {
         self.game.set_budget(self.args.common.session(SEARCH_TIME, self.terminal).budget);
     }
 
+    /// The position, with any points.
+    fn picture(&mut self) -> grundy::Result<String> {
+        let (person, totals) = (self.person as usize, self.game.totals()?);
+        let points = totals.map(|it| format!("\n     You have {}, and the computer {}.", it[person], it[1 - person]));
+        Ok(self.game.picture() + &points.unwrap_or_default())
+    }
+
     fn make(&mut self, player: &str, turn: &Turn, out: &mut Output) -> Outcome {
         self.game.make(turn)?;
-        out.field(player, in_words(turn))
+        out.field(player, turn)
     }
 
     /// The computer's move. A match is not given up for want of a perfect one.
@@ -137,7 +144,7 @@ impl Dialogue<'_> {
     fn list(&mut self, most: usize, out: &mut Output) -> Result<Vec<Turn>, Failure> {
         let (turns, has_more) = self.game.moves(most)?;
         (1..).zip(&turns).try_for_each(|(number, turn)| {
-            writeln!(out, "{:>5} {}", format!("[{number}]"), in_words(turn))
+            writeln!(out, "{:>5} {turn}", format!("[{number}]"))
         })?;
         if has_more {
             writeln!(
@@ -151,7 +158,7 @@ impl Dialogue<'_> {
 
     /// Reads lines until the position has changed; `false` if the person leaves.
     fn ask(&mut self, out: &mut Output) -> Result<bool, Failure> {
-        writeln!(out, "\n{}\n", self.game.picture())?;
+        writeln!(out, "\n{}\n", self.picture()?)?;
         let mut listed = self.list(FEW, out)?;
         loop {
             out.finish()?;
@@ -207,13 +214,15 @@ impl Dialogue<'_> {
             .ok_or_else(|| Error::input(format!("the listed moves are 1 to {}", listed.len())))
     }
 
-    fn hint(&self, Advice { winner, evidence, turn, .. }: &Advice) -> String {
+    fn hint(&self, Advice { winner, evidence, turn, lead, .. }: &Advice) -> String {
+        let by_points = lead.as_ref().map(|lead| format!("You can end with a lead of {lead}"));
         let outlook = match winner {
+            _ if let Some(words) = &by_points => words,
             Winner::Draw => "You can hold a draw",
             _ if *winner == self.person => "You can win",
             _ => "You lose against perfect play. To hold out",
         };
         let doubt = if *evidence == Evidence::Conjectured { " (by a conjecture)" } else { "" };
-        format!("{outlook}{doubt}: {}", in_words(turn))
+        format!("{outlook}{doubt}: {turn}")
     }
 }

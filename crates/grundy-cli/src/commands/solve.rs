@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use grundy::{Answer, Cell, ToReport, Turn, Wanted, Winner};
+use grundy::{Answer, Cell, Line, ToReport, Wanted, Winner};
 
 use crate::args::{Common, SEARCH_TIME};
 use crate::input;
@@ -89,6 +89,10 @@ fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
         out.field("outcome", format_args!("{class} ({})", class.meaning()))
     })?;
     answer.form.iter().try_for_each(|form| super::value::write_measures(form, out))?;
+    answer.score.iter().try_for_each(|score| out.field("score", score))?;
+    if let Some(Line { totals: [first, second], .. }) = &answer.line {
+        out.field("totals", format_args!("{first} to {second}"))?;
+    }
     answer.value.iter().try_for_each(|value| out.field("value", value))?;
     answer
         .infinite
@@ -96,7 +100,7 @@ fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
         .try_for_each(|options| out.field("value", Cell::Infinite(options.clone())))?;
     answer.length.iter().try_for_each(|length| out.field("length", length))?;
     for made in &answer.moves {
-        out.field("move", in_words(made))?;
+        out.field("move", made)?;
         made.picture.iter().try_for_each(|picture| out.field("board", picture))?;
     }
     match &answer.move_count {
@@ -117,6 +121,9 @@ fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
         }
         None => {}
     }
+    if answer.score.is_some() && !matches!(wanted, Wanted::First(0) | Wanted::Winner) {
+        write_line(answer.line.as_ref(), out)?;
+    }
     out.evidence(answer.evidence, &answer.method)?;
     for (number, step) in (1..).zip(&answer.explanation) {
         // Lines that are set in are tables, and stay as they are.
@@ -128,15 +135,19 @@ fn write_text(answer: &Answer, wanted: &Wanted, out: &mut Output) -> Outcome {
     Ok(())
 }
 
-/// A move, with what it changes.
-pub fn in_words(made: &Turn) -> String {
-    let changes = made.changes.iter().map(|change| match &change.to[..] {
-        [] => format!("{} -> nothing", change.from),
-        parts => format!("{} -> {}", change.from, parts.join(" ")),
+fn write_line(line: Option<&Line>, out: &mut Output) -> Outcome {
+    const SHOWN: usize = 20;
+    let Some(Line { turns, .. }) = line else {
+        return out.field("line", "too long to find, so the totals are not known");
+    };
+    let mut is_first = true;
+    let lines = turns.iter().take(SHOWN).map(|turn| {
+        let player = if is_first { "first: " } else { "second:" };
+        is_first ^= !turn.reward.as_ref().is_some_and(|reward| reward.again);
+        let words = turn.to_string();
+        format!("{player} {}", if words.len() > 160 { &turn.text } else { &words })
     });
-    match changes.collect::<Vec<_>>().join("; ") {
-        // No one reads a list of thousands; JSON has it.
-        long if long.len() > 1 << 14 => made.text.clone(),
-        changes => format!("{} ({changes})", made.text),
-    }
+    let more = (turns.len() > SHOWN).then(|| format!("and {} more, which --json has", turns.len() - SHOWN));
+    if turns.is_empty() { Ok(()) } else { out.field("line", lines.chain(more).collect::<Vec<_>>().join("\n")) }
 }
+

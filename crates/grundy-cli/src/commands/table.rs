@@ -146,6 +146,7 @@ fn write_bfile(table: &grundy::Table, out: &mut Output) -> Outcome {
     let is_number = |position: String| position.bytes().all(|b| b.is_ascii_digit());
     let integer = |cell| match cell {
         Cell::Value(value) => Some(value.into()),
+        Cell::Score(lead) => Some(lead),
         Cell::Form(value) => value.as_number()?.integer().cloned(),
         Cell::Outcome(Winner::First) => Some(Int::ONE),
         Cell::Outcome(Winner::Second) => Some(Int::ZERO),

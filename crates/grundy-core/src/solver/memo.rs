@@ -54,6 +54,7 @@ impl<P: Clone + Eq + Hash> Memo<P> {
             Convention::AntiSg => self.search(game, sum, Quantity::AntiSg, budget)? != 0,
             Convention::Normal | Convention::Loopy => self.value(game, sum, budget)? != 0,
             Convention::Every => self.steps(game, sum, budget)? % 2 == 1,
+            Convention::Score => return Err(crate::Error::input("such a game has no points")),
         }))
     }
 

@@ -1,13 +1,15 @@
 //! A build without the `native` feature leaves every position to the interpreter.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use grundy_core::{Budget, MexSet, Result};
+use grundy_core::{Budget, MexSet, Result, Side};
 use grundy_lang::ir::Program;
 
 use crate::log::Log;
 use crate::store::collector::{Collector, Listed};
 use crate::store::key::Key;
+use crate::store::layout::Layout;
 
 #[derive(Default)]
 pub(crate) struct CodeCache {}
@@ -17,6 +19,18 @@ pub(crate) struct Native;
 impl Native {
     pub fn new(_: Arc<Program>, _: Option<Arc<CodeCache>>) -> Self {
         Self
+    }
+
+    pub fn sweeping(_: Arc<Program>, _: Layout) -> Self {
+        Self
+    }
+
+    pub fn list_of(&mut self, _: Side, _: &Key, _: &mut Collector, _: &Budget) -> Result<Listed> {
+        Ok(Listed::Declined)
+    }
+
+    pub fn fill(&mut self, _: &Key, _: (&mut [i64], usize, Range<usize>), _: &mut Collector, _: &Budget) -> Result<Listed> {
+        Ok(Listed::Declined)
     }
 
     pub fn restart(&mut self) {}

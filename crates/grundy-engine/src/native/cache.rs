@@ -1,13 +1,11 @@
 //! The compiled code of a rule file that no game is using.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use grundy_core::Budget;
-use grundy_lang::ir::Program;
 
 use super::compile::Compiled;
 use super::template::Template;
-use crate::store::recurrence::Recurrence;
 
 const MOST: usize = 16;
 
@@ -19,13 +17,10 @@ impl CodeCache {
     /// has other constants, those become parameters of the code that replaces it.
     pub(super) fn lend(
         &self,
-        program: &Arc<Program>,
-        width: usize,
-        recurrence: Recurrence,
+        mut template: Template,
         budget: &Budget,
     ) -> Result<(Compiled, Vec<i64>), String> {
-        let mut template =
-            Template { program: program.clone(), width, recurrence, open: Default::default() };
+        let program = &template.program.clone();
         let mut code = match self.take(&mut template) {
             Some(code) if code.template.open == template.open => code,
             _ => Compiled::new(template, budget)?,
@@ -44,7 +39,8 @@ impl CodeCache {
         let mut spare = self.0.lock().ok()?;
         let (at, differences) = spare.iter().enumerate().find_map(|(at, code)| {
             let Template { width, recurrence, .. } = code.template;
-            let is_alike = (width, recurrence) == (wanted.width, wanted.recurrence);
+            let is_alike = (width, recurrence, &code.template.layout)
+                == (wanted.width, wanted.recurrence, &wanted.layout);
             Some((at, is_alike.then(|| code.template.differences(&wanted.program))??))
         })?;
         wanted.open = &differences | &spare[at].template.open;

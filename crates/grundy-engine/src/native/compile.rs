@@ -95,6 +95,9 @@ impl Compiled {
             let emitter =
                 Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), &mut shared);
             match index.checked_sub(defs.len()) {
+                Some(game) if let Some(layout) = &template.layout => {
+                    emitter.sweep(&program.games[game], layout)
+                }
                 Some(game) => emitter.game(&program.games[game]),
                 None => emitter.def(&program.defs[index]),
             }
@@ -112,6 +115,7 @@ impl Compiled {
             // at indexes that it has checked against the length. It writes a mark only at a xor of
             // table values, which `Collector` keeps in range, and `made` only at a rule's index.
             // It writes `best` only under the recurrence for which the collector has one.
+            // A sweep writes the cells that `Native::fill` was given, and reads only those before them.
             // It reads as many parameters as `arguments` gives.
             unsafe {
                 std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(game))

@@ -47,7 +47,7 @@ pub struct Emitter<'a, 'b> {
     pub slots: FxHashMap<Slot, Variable>,
     /// How many of the calls so far may make lists.
     pub allocations: usize,
-    failed: Block,
+    pub failed: Block,
     helper: SigRef,
 }
 

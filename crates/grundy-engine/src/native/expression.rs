@@ -61,6 +61,13 @@ impl Emitter<'_, '_> {
         }
     }
 
+    pub fn value_or_zero(&mut self, expr: Option<&Expr>) -> Value {
+        match expr {
+            Some(expr) => self.value(expr),
+            None => self.number(0),
+        }
+    }
+
     pub fn values(&mut self, exprs: &[Expr]) -> Vec<Value> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
@@ -76,10 +83,15 @@ impl Emitter<'_, '_> {
         [condition, yes, no]: &[Expr; 3],
         mut write: impl FnMut(&mut Self, &Expr) -> Value,
     ) -> Value {
+        self.either(condition, |this, holds| write(this, if holds { yes } else { no }))
+    }
+
+    /// The word that `write` gives for whether a condition holds.
+    pub fn either(&mut self, condition: &Expr, mut write: impl FnMut(&mut Self, bool) -> Value) -> Value {
         let ([otherwise, done], result) = (self.blocks(), self.builder.declare_var(I64));
         self.test(condition, otherwise);
-        for (branch, next) in [(yes, otherwise), (no, done)] {
-            let value = write(self, branch);
+        for (holds, next) in [(true, otherwise), (false, done)] {
+            let value = write(self, holds);
             self.builder.def_var(result, value);
             self.jump(done, next);
         }
@@ -237,6 +249,37 @@ impl Emitter<'_, '_> {
         self.load(address, 8)
     }
 
+    /// The place in a list of an index that may count from the end.
+    fn place(&mut self, index: Value, length: Value) -> Value {
+        let ([outside, done], place) = (self.blocks(), self.variable(index));
+        let is_inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.builder.ins().brif(is_inside, done, [], outside, []);
+        self.builder.set_cold_block(outside);
+        self.builder.switch_to_block(outside);
+        self.cold(|this| {
+            let wrapped = this.builder.ins().iadd(index, length);
+            this.require(IntCC::UnsignedLessThan, wrapped, length);
+            this.builder.def_var(place, wrapped);
+        });
+        self.jump(done, done);
+        self.builder.use_var(place)
+    }
+
+    /// An entry of a constant list of integers, whose length and address are then constants too.
+    fn constant_entry(&mut self, list: &Expr, index: &Expr) -> Option<Value> {
+        let Kind::Const(grundy_lang::Value::List(entries)) = &list.kind else { return None };
+        (list.ty == Type::INTS && self.shared.parameter(list).is_none()).then_some(())?;
+        let table: Box<[i64]> = entries.iter().map(|it| it.int().try_into().ok()).collect::<Option<_>>()?;
+        let (index, length) = (self.value(index), self.number(table.len() as i64));
+        let tables = &mut self.shared.sites.tables;
+        tables.push(table);
+        let base = tables[tables.len() - 1].as_ptr().expose_provenance() as i64;
+        let place = self.place(index, length);
+        let offset = self.builder.ins().ishl_imm_u(place, 3);
+        let address = self.builder.ins().iadd_imm_s(offset, base);
+        Some(self.load(address, 0))
+    }
+
     fn apply(&mut self, op: Op, parts: &[Expr]) -> Value {
         if matches!(op, Op::NotEqual | Op::NotIn) {
             let opposite = if op == Op::NotIn { Op::In } else { Op::Equal };
@@ -250,6 +293,11 @@ impl Emitter<'_, '_> {
             let below_end = self.arithmetic(Op::Less, number, end);
             return self.builder.ins().band(from_first, below_end);
         }
+        if op == Op::Index
+            && let Some(entry) = self.constant_entry(&parts[0], &parts[1])
+        {
+            return entry;
+        }
         let (args, types) = (self.values(parts), parts.iter().map(|part| part.ty).collect_vec());
         let has_lists = types.iter().any(|ty| ty.depth > 0);
         match (op, &args[..]) {
@@ -261,10 +309,7 @@ impl Emitter<'_, '_> {
             (Op::Len, &[list]) => self.length(list),
             (Op::Index, &[list, index]) => {
                 let length = self.length(list);
-                let sign = self.builder.ins().sshr_imm_u(index, 63);
-                let wrap = self.builder.ins().band(length, sign);
-                let index = self.builder.ins().iadd(index, wrap);
-                self.require(IntCC::UnsignedLessThan, index, length);
+                let index = self.place(index, length);
                 self.entry(list, index)
             }
             (Op::Through, &[first, last]) => {

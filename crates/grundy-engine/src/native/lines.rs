@@ -78,11 +78,30 @@ impl Emitter<'_, '_> {
                     self.builder.ins().return_(&[wins]);
                     self.builder.switch_to_block(no);
                 }
+                Line::Move(rule) if self.shared.recurrence.combine == Combine::Score => {
+                    self.rewarded_rule(rule)
+                }
                 Line::Move(rule) => self.rule(rule),
             }
         }
         let done = self.number(0);
         self.finish(done);
+    }
+
+    fn rewarded_rule(&mut self, rule: &Rule) {
+        let [done] = self.blocks();
+        if let Some(owner) = rule.side {
+            let mover = self.fixed(offset_of!(Context, task.side));
+            let is_own = self.builder.ins().icmp_imm_s(IntCC::Equal, mover, owner as i64);
+            self.only_if(is_own, done);
+        }
+        self.each(&rule.clauses, Body::Plain, &mut |this| {
+            let (one, index) = (this.number(1), this.number(rule.index as i64));
+            this.result(&rule.result, Variant::Reporting(one), 0);
+            let [gain, again] = [&rule.gain, &rule.again].map(|part| this.value_or_zero(part.as_ref()));
+            this.help(runtime::end_rewarded, &[index, gain, again]);
+        });
+        self.jump(done, done);
     }
 
     fn rule(&mut self, rule: &Rule) {

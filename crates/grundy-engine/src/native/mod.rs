@@ -14,13 +14,15 @@ mod lines;
 mod runs;
 mod runtime;
 mod scan;
+mod sweep;
 mod template;
 mod track;
 mod windows;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use grundy_core::{ArgType, Budget, MexSet, Result};
+use grundy_core::{ArgType, Budget, MexSet, Result, Side};
 use grundy_lang::ir::Program;
 use grundy_lang::stack_address;
 
@@ -28,10 +30,12 @@ use crate::log::Log;
 use crate::store::cells::with_cells;
 use crate::store::collector::{Collector, Listed};
 use crate::store::key::{BIG, Key};
+use crate::store::layout::Layout;
 pub(crate) use cache::CodeCache;
 use compile::Compiled;
 use runs::{MAX_ARGS, Runs};
-use runtime::{Context, FAILED};
+use runtime::{Context, FAILED, Task};
+use template::Template;
 
 /// How much stack the calls of a `def` may use before the interpreter takes over.
 const STACK: usize = 1 << 18;
@@ -48,6 +52,7 @@ pub(crate) struct Native {
     /// For each game its box's address and sides, in `MAX_ARGS` words, as of this table version.
     boxes: Vec<u64>,
     version: Option<u64>,
+    layout: Option<Layout>,
 }
 
 impl Native {
@@ -58,7 +63,14 @@ impl Native {
         };
         let (code, parameters, runs, fuel, boxes, version) = Default::default();
         let why_not = why_not.into();
-        Self { program, cache, why_not, code, parameters, runs, fuel, boxes, version }
+        Self { program, cache, why_not, code, parameters, runs, fuel, boxes, version, layout: None }
+    }
+
+    /// Code that [fills](Self::fill) a table of scores, in place of listing moves.
+    pub fn sweeping(program: Arc<Program>, layout: Layout) -> Self {
+        let mut native = Self::new(program, Some(Arc::default()));
+        native.layout = Some(layout);
+        native
     }
 
     /// The same for a new table.
@@ -66,12 +78,32 @@ impl Native {
         *self = Self::new(self.program.clone(), self.cache.clone());
     }
 
-    pub fn list(
+    pub fn list(&mut self, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
+        self.list_of(Side::Left, key, collector, budget)
+    }
+
+    /// Lists one player's moves in a game for points, and in any other game all the moves.
+    pub fn list_of(&mut self, side: Side, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
+        assert!(self.layout.is_none());
+        self.run(Task { side: side as i64, ..Task::default() }, key, collector, budget)
+    }
+
+    /// Fills a `row` of `cells`, whose first position is `key`. The cells start at `shift` in the table.
+    pub fn fill(
         &mut self,
         key: &Key,
+        (cells, shift, row): (&mut [i64], usize, Range<usize>),
         collector: &mut Collector,
         budget: &Budget,
     ) -> Result<Listed> {
+        let sides = self.layout.as_ref().map_or(1, |layout| layout.sides);
+        assert!(!cells[row.clone()].is_empty() && row.len().is_multiple_of(sides));
+        let (cells, first, end) = (cells.as_mut_ptr().expose_provenance(), row.start, row.end);
+        self.run(Task { side: 0, cells, shift, first, end }, key, collector, budget)
+    }
+
+    #[inline]
+    fn run(&mut self, task: Task, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
         self.runs.windows.release();
         if self.cache.is_some() && self.version != Some(collector.table.version) {
             self.follow(collector, budget);
@@ -101,6 +133,8 @@ impl Native {
                 .forms
                 .as_mut()
                 .map_or(std::ptr::null_mut(), |forms| forms.best.as_mut_ptr()),
+            task,
+            is_spent: 0,
             boxes: self.boxes.as_ptr(),
             parameters: self.parameters.as_ptr(),
             arena,
@@ -133,7 +167,14 @@ impl Native {
             && let Some(cache) = &self.cache
         {
             cache.keep(self.code.take());
-            match cache.lend(&self.program, table.width, collector.recurrence, budget) {
+            let template = Template {
+                program: self.program.clone(),
+                width: table.width,
+                recurrence: collector.recurrence,
+                layout: self.layout.clone(),
+                open: Default::default(),
+            };
+            match cache.lend(template, budget) {
                 Ok((code, parameters)) => (self.code, self.parameters) = (Some(code), parameters),
                 Err(why) => (self.cache, self.why_not) = (None, why),
             }

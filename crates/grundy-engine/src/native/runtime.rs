@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use grundy_core::{ArgType, Budget, ErrorKind, Result};
+use grundy_core::{ArgType, Budget, ErrorKind, Result, Reward};
 use grundy_lang::ir::{Op, Program, Type};
 use grundy_lang::primes::{is_prime64, look_up_index};
 
@@ -27,6 +27,21 @@ const SHORT: usize = 64;
 pub struct CallSites {
     pub operations: Vec<(Op, Vec<Type>)>,
     pub runs: Vec<Run>,
+    /// Constant lists, which the code reads where they lie.
+    pub tables: Vec<Box<[i64]>>,
+}
+
+/// What is asked of a game for points, beside the position.
+#[derive(Clone, Copy, Default)]
+pub struct Task {
+    /// Whose moves are listed.
+    pub side: i64,
+    /// For a sweep: the address of some cells, and the place in the whole table of the first.
+    pub cells: usize,
+    pub shift: usize,
+    /// The cells among those that are to be filled.
+    pub first: usize,
+    pub end: usize,
 }
 
 /// One listing. Native code finds the fields up to `args` by their offsets.
@@ -38,6 +53,9 @@ pub struct Context<'a> {
     pub made: *mut bool,
     /// Each player's best number, in a partizan game.
     pub best: *mut i64,
+    pub task: Task,
+    /// 1 once the budget has run out.
+    pub is_spent: i64,
     pub boxes: *const u64,
     pub parameters: *const i64,
     pub arena: &'a mut ListArena,
@@ -191,6 +209,7 @@ pub extern "C" fn next_divisor(_: &mut Context, number: i64, divisor: i64, _: i6
 pub extern "C" fn refuel(context: &mut Context, _: i64, _: i64, _: i64, _: i64) -> i64 {
     let spent = FUEL - std::mem::replace(&mut context.fuel, FUEL);
     let result = context.budget.spend(4 * spent as usize).map(|()| 0);
+    context.is_spent = result.is_err().into();
     context.or_stop(result)
 }
 
@@ -239,6 +258,16 @@ pub extern "C" fn end_move(context: &mut Context, rule: i64, _: i64, _: i64, _: 
     }
     context.stop = flow.map(|_| Listed::Done { wins: false });
     FAILED
+}
+
+pub extern "C" fn end_rewarded(context: &mut Context, rule: i64, gain: i64, again: i64, _: i64) -> i64 {
+    if std::mem::take(&mut context.is_illegal) {
+        context.collector.skip(rule as usize, 1);
+        return 0;
+    }
+    let reward = Reward { gain: gain.into(), again: again != 0 };
+    let result = context.collector.end_rewarded(rule as usize, reward, context.budget);
+    context.or_stop(result.map(|()| 0))
 }
 
 /// Marks `count` moves at once, of which the first two are in `args`. Returns 0 if it cannot.

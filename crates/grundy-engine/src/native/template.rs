@@ -8,6 +8,7 @@ use std::sync::Arc;
 use grundy_lang::ir::{Expr, Kind, Program};
 use itertools::{EitherOrBoth, Itertools};
 
+use crate::store::layout::Layout;
 use crate::store::recurrence::Recurrence;
 
 pub struct Template {
@@ -15,6 +16,8 @@ pub struct Template {
     /// The width of the cells that the code reads.
     pub width: usize,
     pub recurrence: Recurrence,
+    /// The table that the code sweeps, unless it lists moves.
+    pub layout: Option<Layout>,
     /// The places, among the program's expressions, of the constants that are parameters.
     pub open: BTreeSet<usize>,
 }

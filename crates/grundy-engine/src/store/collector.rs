@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::ops::BitTest;
-use grundy_core::{Budget, MexSet, Nat, Result};
+use grundy_core::{Budget, MexSet, Nat, Result, Reward};
 use grundy_lang::ir::Program;
 use grundy_partizan::Id;
 
 use super::agenda::Agenda;
 use super::cells::State;
 use super::forms::Forms;
-use super::key::sort_lists;
+use super::key::{OwnedKey, sort_lists};
 use super::recurrence::{Combine, Recurrence};
 use super::table::ValueTable;
 use crate::log::Census;
@@ -49,6 +49,8 @@ pub struct Collector {
     parts: Vec<(usize, Nat)>,
     /// In place of the marks, for a partizan game.
     pub forms: Option<Box<Forms>>,
+    /// In place of the marks, for a game for points: the options, where no key is the end of play.
+    pub rewarded: Vec<(Reward, OwnedKey)>,
 }
 
 impl Collector {
@@ -67,6 +69,7 @@ impl Collector {
             words,
             parts,
             forms: (recurrence.combine == Combine::Form).then(|| Forms::new(program).into()),
+            rewarded: Vec::new(),
         }
     }
 
@@ -87,6 +90,7 @@ impl Collector {
         }
         (self.stamp, self.small) = (self.stamp + 1, 0);
         self.skipped.clear();
+        self.rewarded.clear();
         self.forms.iter_mut().for_each(|forms| forms.restart());
         self.drop_move();
     }
@@ -130,6 +134,17 @@ impl Collector {
         self.census.made[rule] = true;
         self.drop_move();
         Ok(if self.cutoff().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    /// Ends a move of a game for points, which has one part at most.
+    #[inline]
+    pub fn end_rewarded(&mut self, rule: usize, reward: Reward, budget: &Budget) -> Result<()> {
+        budget.spend(32 + 2 * self.words.len())?;
+        budget.grow(&mut self.rewarded, 1)?;
+        self.rewarded.push((reward, OwnedKey::from_slice(&self.words)));
+        self.census.made[rule] = true;
+        self.drop_move();
+        Ok(())
     }
 
     /// The entry of the position, if the options so far settle it.

@@ -6,6 +6,7 @@ use grundy_lang::ir::Program;
 use indexmap::IndexSet;
 
 pub type Key = [u64];
+pub type OwnedKey = smallvec::SmallVec<[u64; 4]>;
 
 pub const BIG: u64 = 1 << 63;
 

@@ -5,6 +5,7 @@ pub mod cells;
 pub mod collector;
 mod forms;
 pub mod key;
+pub mod layout;
 mod packed;
 pub mod recurrence;
 pub mod table;

@@ -10,6 +10,8 @@ pub enum Combine {
     Outcome,
     /// The id of the canonical form with each player's options.
     Form,
+    /// The greatest lead. Scores are kept apart from the table, so options are only listed.
+    Score,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +36,7 @@ impl Recurrence {
     #[inline]
     pub fn entry(self, mex: u32) -> u32 {
         match self.combine {
-            Combine::Mex | Combine::Form => mex,
+            Combine::Mex | Combine::Form | Combine::Score => mex,
             Combine::Outcome => mex.min(1),
         }
     }

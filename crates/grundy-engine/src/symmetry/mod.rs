@@ -7,7 +7,7 @@
 mod pairs;
 
 use grundy_core::ArgType;
-use grundy_lang::ir::{Clause, Expr, Fold, Game, Kind, Line, Op, Program, Slot};
+use grundy_lang::ir::{Clause, Expr, Fold, Game, Kind, Line, Op, Program, Rule, Slot};
 use rustc_hash::FxHashMap;
 
 use pairs::Pair;
@@ -93,8 +93,19 @@ impl Prover<'_> {
         game.lines.iter().try_for_each(|line| match line {
             Line::Let(slot, value) => self.bind(*slot, value),
             Line::Wins(test) => self.equal(test),
-            Line::Move(rule) => self.each(&rule.clauses, &rule.result)?.1.is_equal().then_some(()),
-        })
+            Line::Move(rule) => self.rule(rule),
+        })?;
+        game.ends_with.iter().try_for_each(|points| self.equal(points))
+    }
+
+    fn rule(&mut self, rule: &Rule) -> Option<()> {
+        // A reward must be the same in both runs, as a condition must.
+        let rewards = rule.gain.iter().chain(&rule.again).map(|part| {
+            let kind = Kind::Apply(Op::List, vec![part.clone()]);
+            Clause::If(Expr { kind, ty: part.ty.list(), span: part.span })
+        });
+        let clauses: Vec<_> = rule.clauses.iter().cloned().chain(rewards).collect();
+        self.each(&clauses, &rule.result)?.1.is_equal().then_some(())
     }
 
     fn bind(&mut self, slot: Slot, value: &Expr) -> Option<()> {

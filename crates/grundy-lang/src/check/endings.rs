@@ -37,7 +37,7 @@ pub(super) fn lower(program: &mut Program, wins: Option<Span>) -> Fallible<()> {
 }
 
 /// A result of a move or of the start that is not plainly one component at most.
-fn first_split(program: &Program) -> Option<Span> {
+pub(super) fn first_split(program: &Program) -> Option<Span> {
     let start = program.start.iter().map(|start| &start.body);
     let mut waiting: Vec<_> = start.chain(program.rules().map(|rule| &rule.result)).collect();
     let mut seen = FxHashSet::default();

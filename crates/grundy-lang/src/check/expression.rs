@@ -60,11 +60,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks clauses, and then something in their scope.
-    pub fn under(
+    pub fn under<T>(
         &mut self,
         clauses: &[tree::Clause<'a>],
-        inner: impl FnOnce(&mut Self) -> Fallible<Expr>,
-    ) -> Fallible<(Vec<Clause>, Expr)> {
+        inner: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<(Vec<Clause>, T)> {
         let mut checked = Vec::new();
         for clause in clauses {
             checked.push(match clause {

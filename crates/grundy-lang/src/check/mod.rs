@@ -4,6 +4,7 @@ mod checker;
 mod endings;
 mod expression;
 mod given;
+mod rewards;
 mod types;
 
 use std::collections::BTreeSet;
@@ -59,6 +60,7 @@ pub(crate) fn check(source: &Arc<Source>, items: &[Item], budget: &Budget) -> Fa
     if let Some(default) = defaults.find(|default| default.ty.base == Type::POSITION.base) {
         return default.span.fail("a parameter cannot be a position; use `def` or `start`");
     }
+    rewards::admit(&program)?;
     endings::lower(&mut program, wins)?;
     program.alphabet = checker.alphabet.into_iter().collect();
     Ok(program)
@@ -127,7 +129,7 @@ impl<'a> Checker<'a> {
     ) -> Fallible<Game> {
         // The first `moves` lines of the rest are known to be moves.
         let (mut lines, mut rest, mut moves) = (Vec::new(), Vec::new(), 0);
-        let (mut ends, mut given) = (Vec::new(), Vec::new());
+        let (mut ends, mut given, mut ends_with) = (Vec::new(), Vec::new(), None);
         for line in written {
             match line {
                 tree::Line::Let(name, value) => {
@@ -153,12 +155,11 @@ impl<'a> Checker<'a> {
                         Line::Let(slot, condition)
                     });
                 }
-                &tree::Line::Move(span, side, ref result, ref clauses) => {
-                    let (clauses, result) =
-                        self.under(clauses, |checker| checker.expect(result, Type::POSITION))?;
-                    rest.push(Line::Move(Rule { index: self.rules, span, side, clauses, result }));
-                    self.rules += 1;
+                tree::Line::Scores(span, _) if ends_with.is_some() => {
+                    return span.fail("the game has an `ends with` line already");
                 }
+                tree::Line::Scores(_, points) => ends_with = Some(self.expect(points, Type::INT)?),
+                tree::Line::Move(written) => rest.push(Line::Move(self.rule(written)?)),
             }
         }
         let holds = |is_list| if is_list { ArgType::List } else { ArgType::Number };
@@ -166,6 +167,17 @@ impl<'a> Checker<'a> {
         lines.append(&mut rest);
         let form = Form::new(head.name.text.to_owned(), args);
         let given = Given::among(given, self.slots.len());
-        Ok(Game { form, slots: self.slot_names(), lines, ends, given })
+        Ok(Game { form, slots: self.slot_names(), lines, ends, ends_with, given })
+    }
+
+    fn rule(&mut self, written: &tree::Move<'a>) -> Fallible<Rule> {
+        let (clauses, (result, gain, again)) = self.under(&written.clauses, |checker| {
+            let result = checker.expect(&written.result, Type::POSITION)?;
+            let mut part = |node: &Option<_>, ty| node.as_ref().map(|it| checker.expect(it, ty)).transpose();
+            Ok((result, part(&written.gain, Type::INT)?, part(&written.again, Type::BOOL)?))
+        })?;
+        self.rules += 1;
+        let (index, span, side) = (self.rules - 1, written.span, written.side);
+        Ok(Rule { index, span, side, clauses, result, gain, again })
     }
 }

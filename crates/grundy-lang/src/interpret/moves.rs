@@ -2,18 +2,18 @@
 
 use grundy_core::{
     Budget, Component, Endings, Error, ErrorKind, Flow, Halt, Int, Label, Move, Moves, Nat, Need,
-    Result, Site, Winner,
+    Result, Reward, Site, Winner,
 };
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Interpreter, Loops, Pin};
-use crate::ir::{Base, Clause, Function, Game, Line, Program, Rule};
+use crate::ir::{Base, Clause, Expr, Function, Game, Line, Program, Rule};
 use crate::source::{Fallible, Fault, Span};
 use crate::value::Value;
 
 type Receiver<'r, 'a> =
-    dyn FnMut(&Interpreter<'a>, &'a Rule, Option<&[Component]>) -> Result<bool> + 'r;
+    dyn FnMut(&mut Interpreter<'a>, &'a Rule, Option<&[Component]>) -> Result<bool> + 'r;
 
 impl<'a> Interpreter<'a> {
     /// The components that the `start` line makes of `whole`.
@@ -90,6 +90,45 @@ impl<'a> Interpreter<'a> {
             Ok(flow.is_ok())
         })?;
         flow
+    }
+
+    /// Passes on the moves of a component, with their labels and rewards.
+    pub fn list_rewarded(
+        &mut self,
+        from: &Component,
+        receive: &mut dyn FnMut(Move) -> Flow,
+    ) -> Flow {
+        let (game, mut flow) = (self.program.game(from), Ok(()));
+        self.moves(from, Need::Some, &mut |this, rule, parts| {
+            if let Some(parts) = parts {
+                let reward = this.reward(rule, from)?;
+                flow = receive(Move::new(&this.labels(game, rule)?, parts).bringing(reward));
+            }
+            Ok(flow.is_ok())
+        })?;
+        flow
+    }
+
+    /// The reward of the move being listed.
+    pub fn reward(&mut self, rule: &Rule, from: &Component) -> Result<Reward> {
+        let mut part = |expr: &Option<Expr>| {
+            let value = expr.as_ref().map(|expr| self.eval(expr)).transpose();
+            value.map_err(|fault| self.blame(fault, rule.span, from))
+        };
+        let gain = part(&rule.gain)?.map_or(Int::ZERO, |gain| gain.int().clone());
+        Ok(Reward { gain, again: part(&rule.again)?.is_some_and(|again| again.truth()) })
+    }
+
+    /// What Left gains if the game ends at a component.
+    pub fn ends_with(&mut self, at: &Component) -> Result<Int> {
+        let game = self.program.game(at);
+        let Some(points) = &game.ends_with else { return Ok(Int::ZERO) };
+        self.wins(at)?;
+        for line in game.lines.iter().filter(|line| line.rule().is_none()) {
+            self.line(line, at, Need::All, &mut |_, _, _| Ok(true))?;
+        }
+        let gain = self.eval(points).map_err(|fault| self.blame(fault, points.span, at))?;
+        Ok(gain.int().clone())
     }
 
     /// Runs a line. Says whether to stop: the mover has won, or the receiver has enough.

@@ -3,7 +3,7 @@
 mod op;
 
 use grundy_core::{Arg, ArgType, Component, Convention, Form, Int, Nat, Side, Winner, abridged};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 pub(crate) use op::{FOLDS, FUNCTIONS};
 pub use op::{Fold, Op, level};
@@ -222,6 +222,8 @@ pub struct Game {
     pub lines: Vec<Line>,
     /// Its `loses if` and `draw if` lines. The `lines` leave no move where one of them holds.
     pub ends: Vec<End>,
+    /// What Left gains if the mover has no move. It is evaluated after the `lines`.
+    pub ends_with: Option<Expr>,
     /// Its `given` lines.
     pub given: Given,
 }
@@ -282,6 +284,18 @@ pub struct Rule {
     pub clauses: Vec<Clause>,
     /// What replaces the component.
     pub result: Expr,
+    /// The mover's points. Like `again`, it is evaluated only for a move that is not skipped.
+    pub gain: Option<Expr>,
+    /// Whether the same player moves next.
+    pub again: Option<Expr>,
+}
+
+impl Rule {
+    /// Its expressions, in order.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let last = [&self.result].into_iter().chain(&self.gain).chain(&self.again);
+        self.clauses.iter().map(Clause::expr).chain(last)
+    }
 }
 
 impl Line {
@@ -334,21 +348,26 @@ pub struct Program {
 
 impl Program {
     /// Every expression that is not part of another.
-    pub(crate) fn roots_mut(&mut self) -> Vec<&mut Expr> {
+    pub fn roots_mut(&mut self) -> Vec<&mut Expr> {
         let functions = self.params.iter_mut().chain(&mut self.defs).chain(&mut self.start);
         let mut roots: Vec<_> = functions.map(|function| &mut function.body).collect();
-        let (lines, mut given): (Vec<_>, Vec<_>) =
-            self.games.iter_mut().map(|game| (&mut game.lines, &mut game.given)).unzip();
-        given.extend([&mut self.given_params, &mut self.given_start]);
-        roots.extend(given.into_iter().flat_map(|it| &mut it.clauses).map(Clause::expr_mut));
-        for line in lines.into_iter().flatten() {
-            match line {
-                Line::Let(_, expr) | Line::Wins(expr) => roots.push(expr),
-                Line::Move(Rule { clauses, result, .. }) => {
-                    roots.extend(clauses.iter_mut().map(Clause::expr_mut).chain([result]));
+        let mut given = vec![&mut self.given_params, &mut self.given_start];
+        let mut of_lines = Vec::new();
+        for game in &mut self.games {
+            given.insert(given.len() - 2, &mut game.given);
+            for line in &mut game.lines {
+                match line {
+                    Line::Let(_, expr) | Line::Wins(expr) => of_lines.push(expr),
+                    Line::Move(Rule { clauses, result, gain, again, .. }) => {
+                        let clauses = clauses.iter_mut().map(Clause::expr_mut);
+                        of_lines.extend(clauses.chain([result]).chain(gain).chain(again));
+                    }
                 }
             }
+            of_lines.extend(&mut game.ends_with);
         }
+        roots.extend(given.into_iter().flat_map(|it| &mut it.clauses).map(Clause::expr_mut));
+        roots.append(&mut of_lines);
         roots
     }
 
@@ -419,10 +438,11 @@ impl Program {
     /// Every expression of its games and `def` lines.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let lines = self.games.iter().flat_map(|game| &game.lines).flat_map(|line| match line {
-            Line::Let(_, expr) | Line::Wins(expr) => [].iter().map(Clause::expr).chain([expr]),
-            Line::Move(rule) => rule.clauses.iter().map(Clause::expr).chain([&rule.result]),
+            Line::Let(_, expr) | Line::Wins(expr) => Either::Left([expr].into_iter()),
+            Line::Move(rule) => Either::Right(rule.exprs()),
         });
-        self.defs.iter().map(|def| &def.body).chain(lines).flat_map(Expr::walk)
+        let endings = self.games.iter().flat_map(|game| &game.ends_with);
+        self.defs.iter().map(|def| &def.body).chain(lines).chain(endings).flat_map(Expr::walk)
     }
 
     /// The file's game, if it is the only one and is played on single heaps to the end.
@@ -436,11 +456,22 @@ impl Program {
         self.games.iter().any(|game| game.opening() > 0)
     }
 
-    /// Whether it is for a lone component: it has a `loses if` or a `draw if` line, or else both a
-    /// `wins if` line and one-sided moves.
+    /// Whether it is for a lone component: it has a `loses if` or a `draw if` line, or both a
+    /// `wins if` line and one-sided moves, or `again` with no points.
     pub fn is_lone(&self) -> bool {
         self.games.iter().any(|game| !game.ends.is_empty())
             || self.can_win_at_once() && self.is_partizan()
+            || self.play != Convention::Score && self.has_rewards()
+    }
+
+    /// Whether it is played for points, or a move may keep the turn.
+    pub fn has_rewards(&self) -> bool {
+        self.play == Convention::Score || self.rules().any(|rule| rule.again.is_some())
+    }
+
+    /// Whether it may matter which player moves.
+    pub fn has_sides(&self) -> bool {
+        self.is_partizan() || self.games.iter().any(|game| game.ends_with.is_some())
     }
 
     /// Whether some move is only one player's.

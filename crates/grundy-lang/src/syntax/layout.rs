@@ -6,7 +6,7 @@ use super::lexer::{Token, TokenKind, tokens};
 use crate::source::{Fallible, Span};
 
 pub const DECLARATIONS: [&str; 5] = ["game", "param", "def", "start", "play"];
-pub const LINES: [&str; 6] = ["move", "wins", "loses", "draw", "given", "let"];
+pub const LINES: [&str; 7] = ["move", "wins", "loses", "draw", "ends", "given", "let"];
 
 pub struct Statement<'a> {
     /// The width of the white space before its first line.
@@ -78,7 +78,7 @@ fn continues(margin: Option<&str>, indent: &str, line: &[Token]) -> Fallible<boo
 /// Whether the line opens with two words that no expression could hold.
 fn plainly_starts(line: &[Token]) -> bool {
     let [first, second, ..] = line else { return false };
-    matches!((first.text, second.text), ("wins", "if") | ("left" | "right", "move"))
+    matches!((first.text, second.text), ("wins", "if") | ("ends", "with") | ("left" | "right", "move"))
         || (["move", "given"].contains(&first.text) || DECLARATIONS.contains(&first.text))
             && matches!(second.kind, TokenKind::Name | TokenKind::Number)
 }

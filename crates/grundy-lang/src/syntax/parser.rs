@@ -73,6 +73,7 @@ impl<'a> Parser<'a, '_> {
             "=" => "; to compare, write `==`",
             "else" => "; a choice is written `if C then A else B`",
             "xor" => "; xor is written `^`",
+            "gain" | "scores" | "score" => "; points are written `gains`",
             "mod" => "; a remainder is written `%`",
             "where" | "when" => "; a condition is written `if`",
             "," if what == "the end of the line" => {

@@ -5,8 +5,9 @@
 //! item   = "play" convention | "param" name "=" expr | "def" head "=" expr
 //!        | "start" arguments "=" expr | "given" expr | "game" head ":" line*
 //! head   = name "(" (name (":" "list")?),* ")"
-//! line   = "let" name "=" expr | "given" expr | ("left" | "right")? "move" expr clause*
-//!        | ("wins" | "loses" | "draw") "if" expr
+//! line   = "let" name "=" expr | "given" expr | ("left" | "right")? "move" expr clause* reward
+//!        | ("wins" | "loses" | "draw") "if" expr | "ends" "with" expr
+//! reward = ("gains" expr)? ("again" ("if" expr)?)?
 //! clause = "for" name "in" expr | "if" expr | "let" name "=" expr
 //! ```
 
@@ -16,7 +17,7 @@ use grundy_input::did_you_mean;
 use super::layout::{DECLARATIONS, LINES, Statement, statements};
 use super::lexer::{Token, TokenKind};
 use super::parser::{Parser, check_depth};
-use super::tree::{Head, Item, Line, Name, height_under};
+use super::tree::{Head, Item, Line, Move, Name, Node, Syntax, height_under};
 use crate::source::{Fallible, Fault, Source, Span};
 
 pub fn parse<'a>(
@@ -111,6 +112,26 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
+    /// What follows the word `move`.
+    fn rule(&mut self, first: Token) -> Fallible<Move<'a>> {
+        let (result, clauses) = (self.expression()?, self.clauses()?);
+        let gain = self.eat("gains").then(|| self.expression()).transpose()?;
+        let again = match self.eat("again") {
+            true if self.eat("if") => Some(self.expression()?),
+            true => Some(Node { syntax: Syntax::Bool(true), span: self.last(), height: 0 }),
+            false => None,
+        };
+        if let word @ ("for" | "if" | "let" | "gains") = self.peek().text {
+            let order = "a move has its clauses, then `gains`, then `again`";
+            return self.peek().span.fail(format!("this `{word}` comes too late; {order}"));
+        }
+        let span = first.span.to(self.last());
+        for item in [&result].into_iter().chain(&gain).chain(&again) {
+            check_depth(height_under(&clauses, item), span)?;
+        }
+        Ok(Move { span, side: first.text.parse().ok(), result, clauses, gain, again })
+    }
+
     fn line(&mut self) -> Fallible<Line<'a>> {
         let keyword = self.take();
         Ok(match keyword.text {
@@ -126,16 +147,18 @@ impl<'a> Parser<'a, '_> {
                 if word != "move" {
                     self.expect("move", &format!("after `{word}`"))?;
                 }
-                let (result, clauses) = (self.expression()?, self.clauses()?);
-                let span = keyword.span.to(self.last());
-                check_depth(height_under(&clauses, &result), span)?;
-                Line::Move(span, word.parse().ok(), result, clauses)
+                Line::Move(self.rule(keyword)?.into())
+            }
+            "ends" if self.peek().text != "=" => {
+                self.expect("with", "and what Left then gains")?;
+                Line::Scores(keyword.span, self.expression()?)
             }
             word => {
                 let hint = match word {
                     "for" | "if" => {
                         "; it follows the result, as in `move heap(n - k) for k in 1..3`".into()
                     }
+                    "gains" | "again" => "; it ends a move, so indent it deeper than that".into(),
                     "//" => "; a comment starts with `#`".into(),
                     _ if self.peek().text == "=" => {
                         "; write `let` or `param` before the name".into()
@@ -145,8 +168,8 @@ impl<'a> Parser<'a, '_> {
                         DECLARATIONS.iter().chain(&LINES).chain(&["left", "right"]),
                     ),
                 };
-                let starts = "a line starts with game, move, left, right, wins, loses, draw, given, \
-                              let, param, def, start or play";
+                let starts = "a line starts with game, move, left, right, wins, loses, draw, ends, \
+                              given, let, param, def, start or play";
                 return keyword.span.fail(format!("{starts}, not {keyword}{hint}"));
             }
         })

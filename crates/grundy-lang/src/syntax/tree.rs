@@ -34,7 +34,18 @@ pub enum Line<'a> {
     Given(Node<'a>),
     /// `wins if`, `loses if` or `draw if`.
     Ends(Span, Winner, Node<'a>),
-    Move(Span, Option<Side>, Node<'a>, Vec<Clause<'a>>),
+    /// `ends with`
+    Scores(Span, Node<'a>),
+    Move(Box<Move<'a>>),
+}
+
+pub struct Move<'a> {
+    pub span: Span,
+    pub side: Option<Side>,
+    pub result: Node<'a>,
+    pub clauses: Vec<Clause<'a>>,
+    pub gain: Option<Node<'a>>,
+    pub again: Option<Node<'a>>,
 }
 
 pub type Clause<'a> = ir::Clause<Name<'a>, Node<'a>>;

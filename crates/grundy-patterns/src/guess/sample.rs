@@ -51,6 +51,10 @@ impl Sample {
     /// Fewer wanted entries than this would fit too much.
     pub const FEWEST_WANTED: usize = 16;
 
+    pub(crate) fn is_score(&self) -> bool {
+        self.name == "score"
+    }
+
     /// A table of `side` to the power of the number of `args` entries.
     pub fn new(args: Vec<String>, side: usize, entries: Vec<i64>, is_outcome: bool) -> Self {
         assert_eq!(entries.len(), side.pow(args.len() as u32));

@@ -53,6 +53,8 @@ pub struct Prover {
 pub(super) fn admit(logic: Logic, program: &Program) -> Result<()> {
     if program.is_partizan() {
         return Err(unproved("the players have different moves"));
+    } else if program.has_rewards() {
+        return Err(unproved("a move may score or keep the turn"));
     }
     admit_any(logic, program)
 }

@@ -4,7 +4,7 @@
 //! Each obligation is a statement that must be impossible. What is not known exactly is bounded, so
 //! a failure refutes nothing.
 
-use grundy_core::{ArgType, ErrorKind, Int, Result};
+use grundy_core::{ArgType, Convention, ErrorKind, Int, Result};
 use grundy_lang::Formula;
 use grundy_lang::ir::{Clause, Expr, Fold, Program, Type};
 use grundy_logic::{Decider, Linear, Logic, Prop};
@@ -62,6 +62,10 @@ pub fn by_induction(
     };
     if question.form < program.form_of(0) {
         return Err(unproved("such a proof is of one game, and not of a `start` line"));
+    } else if program.has_rewards() && (program.play != Convention::Score || !question.adds_up()) {
+        return Err(unproved("a proof about moves that may keep the turn or score is of the score"));
+    } else if program.has_rewards() && program.has_sides() {
+        return Err(unproved("such a proof is of a score that is the same whoever moves"));
     } else if program.is_partizan()
         && !(question.adds_up() && formula.function().body.ty == Type::INT)
     {
@@ -205,7 +209,9 @@ impl<'a> Induction<'_, 'a> {
         let options = Options { question: self.question, rules: self.rules, args, claim: &claim };
         let holds = self.nowhere(machine, &mut |machine, ()| {
             self.entry(machine, args, &mut |machine, entry| {
-                if self.rules.program.is_partizan() {
+                if self.rules.program.has_rewards() {
+                    return options.is_not_greatest(machine, &entry);
+                } else if self.rules.program.is_partizan() {
                     return options.is_not_simplest(machine, &entry);
                 }
                 self.question.breach(

@@ -49,6 +49,8 @@ pub struct Machine<'a> {
     pub path: Vec<Prop>,
     /// The values that the loops under way have.
     pub loops: Vec<(Slot, Sym)>,
+    /// What the move that was last come to gains, and whether it keeps the turn.
+    pub reward: (Linear, bool),
     /// The calls of functions that are taken to be automata.
     pub calls: Vec<Edge>,
     /// The parameters that vary.
@@ -121,6 +123,7 @@ impl<'a> Machine<'a> {
             is_exact: true,
             path,
             loops,
+            reward: Default::default(),
             calls,
             params,
             ghosts,

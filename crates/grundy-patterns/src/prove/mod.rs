@@ -14,6 +14,7 @@ mod induction;
 mod loops;
 mod machine;
 mod mex;
+mod minimax;
 mod moves;
 mod operators;
 mod rank;

@@ -1,7 +1,7 @@
 //! What can be done from a position.
 
 use grundy_core::Result;
-use grundy_lang::ir::{Expr, Line, Slot};
+use grundy_lang::ir::{Expr, Line, Rule, Slot};
 use grundy_logic::{Linear, Prop};
 
 use super::machine::{Machine, Scope, Then};
@@ -87,7 +87,9 @@ impl<'a> Machine<'a> {
                     ways.push(self.each(&rule.clauses, scope, &mut |this, scope| {
                         this.leave(&rule.result, &scope, &mut |this, parts| {
                             parts.map_or(Ok(false.into()), |parts| {
-                                then(this, Some((rule.index, parts)))
+                                this.rewarded(rule, &scope, &mut |this, ()| {
+                                    then(this, Some((rule.index, parts.clone())))
+                                })
                             })
                         })
                     })?);
@@ -102,6 +104,24 @@ impl<'a> Machine<'a> {
             break;
         }
         Ok(Prop::any(ways))
+    }
+
+    /// Goes on with the reward of a rule's move in `self.reward`.
+    fn rewarded(&mut self, rule: &Rule, scope: &Scope<'a>, then: Then<'_, 'a, ()>) -> Result<Prop> {
+        let mut with_gain = |this: &mut Self, gain: Linear| {
+            let mut go_on = |this: &mut Self, again| {
+                this.reward = (gain.clone(), again == Sym::Bool(true));
+                then(this, ())
+            };
+            match &rule.again {
+                Some(again) => this.eval(again, scope, &mut go_on),
+                None => go_on(this, Sym::Bool(false)),
+            }
+        };
+        match &rule.gain {
+            Some(gain) => self.eval(gain, scope, &mut |this, gain| with_gain(this, gain.number().clone())),
+            None => with_gain(self, Linear::default()),
+        }
     }
 
     /// Goes on with the parts of a result, or with none where it has a negative number.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::bank::{Grammar, Leaf, fingerprint, gcd};
 use super::problem::{Example, Problem};
 use super::set::ROWS;
-use super::views::{View, call};
+use super::views::{View, call, cut};
 
 /// What the cheapest fold costs.
 const FOLD: usize = 3;
@@ -31,6 +31,7 @@ struct Folder<'a> {
     /// What an entry may equal, for numbers and for letters.
     marks: [Vec<Each<'a, i64>>; 2],
     dearest: usize,
+    is_score: bool,
     leaves: Vec<Leaf>,
     seen: FxHashSet<u64>,
 }
@@ -126,11 +127,11 @@ impl<'a> Folder<'a> {
             (problem.letter(letter as i64), 0, Box::new(move |_, _| rank))
         });
         let (leaves, seen) = Default::default();
-        Self { x: x(), maps, tests, marks: [marks, letters.collect()], dearest, leaves, seen }
+        Self { x: x(), maps, tests, marks: [marks, letters.collect()], dearest, is_score: problem.is_score, leaves, seen }
     }
 
     fn fold(&mut self, view: &View) {
-        let Self { x, maps, tests, marks, dearest, leaves, seen } = self;
+        let Self { x, maps, tests, marks, dearest, is_score, leaves, seen } = self;
         let mut add = |term: Term, cost: usize, value: &dyn Fn(&[i64], usize) -> Option<i64>| {
             let cost = FOLD + view.cost + cost;
             let leaf = (cost <= *dearest)
@@ -159,7 +160,7 @@ impl<'a> Folder<'a> {
             (Term::fold(Fold::Min, [ys()]), 0, |ys| ys.iter().min()),
             (after.op(Op::Index, 0), pad, <[i64]>::first),
             (before.op(Op::Index, -1), pad, <[i64]>::last),
-            (ys().op(Op::Index, call(Op::Len, unsorted) / 2), 3, |ys| ys.get(ys.len() / 2)),
+            (ys().op(Op::Index, call(Op::Len, unsorted.clone()) / 2), 3, |ys| ys.get(ys.len() / 2)),
         ];
         for (at, (term, cost, pick)) in picks.into_iter().enumerate() {
             let has_negative = at == 0 && view.rows.iter().flatten().any(|&y| y < 0);
@@ -195,6 +196,17 @@ impl<'a> Folder<'a> {
             [(Fold::Sum, 0, |a, b| a + b), (Fold::Xor, 0, |a, b| a ^ b)];
         for (fold, cost, join) in totals {
             add(Term::fold(fold, [ys()]), cost, &|ys, _| Some(ys.iter().copied().fold(0, join)));
+        }
+        // Players who take turns share out a list, or wear it down to its middle.
+        if *is_score {
+            let alternating = |ys: Term| {
+                let [own, other] = [0, 1].map(|first| Term::fold(Fold::Sum, [cut(Op::Stride, ys.clone(), first, 2)]));
+                own - other
+            };
+            add(alternating(ys()), 0, &|ys, _| Some(ys.iter().rfold(0, |rest, y| y - rest)));
+            add(alternating(call(Op::Reversed, ys())), 0, &|ys, _| Some(ys.iter().fold(0, |rest, y| y - rest)));
+            let middle = ys().op(Op::Index, (call(Op::Len, unsorted) - 1) / 2);
+            add(middle, 3, &|ys, _| ys.get(ys.len().checked_sub(1)? / 2).copied());
         }
         add(call(Op::GcdOf, ys()), 2, &|ys, _| Some(ys.iter().copied().fold(0, gcd)));
         for (test, cost, holds) in &*tests {

@@ -39,6 +39,8 @@ pub struct Problem {
     pub args: Vec<(String, ArgType)>,
     /// Whether the entries are outcomes.
     pub is_outcome: bool,
+    /// Whether they are scores.
+    pub is_score: bool,
     /// The numbers that the rules speak of.
     pub constants: Vec<i64>,
     /// The letters in the lists, in order, if those are strings.
@@ -93,7 +95,7 @@ impl Problem {
     /// A problem with no parameters and no examples yet.
     pub fn new(args: Vec<(String, ArgType)>, is_outcome: bool) -> Self {
         let (params, constants, letters, examples) = Default::default();
-        Self { params, args, is_outcome, constants, letters, examples }
+        Self { params, args, is_outcome, is_score: false, constants, letters, examples }
     }
 
     /// The problem of a table's wanted entries.
@@ -101,7 +103,7 @@ impl Problem {
         let args = sample.args.iter().map(|name| (name.clone(), ArgType::Number)).collect();
         let inputs = |index| sample.point(index).into_iter().map(|arg| Datum::Number(arg as i64));
         let examples = sample.wanted().map(|(at, entry)| Example::new(inputs(at).collect(), entry));
-        Self { examples: examples.collect(), ..Self::new(args, sample.is_outcome) }
+        Self { examples: examples.collect(), is_score: sample.is_score(), ..Self::new(args, sample.is_outcome) }
     }
 
     /// The places of the inputs of one type, with their names.
@@ -139,7 +141,8 @@ impl Problem {
 
     /// The formula whose last function has this `body`.
     pub fn formula(&self, mut helpers: Vec<Definition>, body: Term) -> Definitions {
-        helpers.push(self.define(if self.is_outcome { "losing" } else { "value" }, body));
+        let entry = if self.is_score { "score" } else { "value" };
+        helpers.push(self.define(if self.is_outcome { "losing" } else { entry }, body));
         Definitions { params: Vec::new(), defs: helpers }
     }
 

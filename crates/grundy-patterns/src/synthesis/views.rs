@@ -128,7 +128,7 @@ pub fn call(op: Op, list: Term) -> Term {
     Term::apply(op, [list])
 }
 
-fn cut(op: Op, list: Term, first: i32, other: i32) -> Term {
+pub fn cut(op: Op, list: Term, first: i32, other: i32) -> Term {
     Term::apply(op, [list, first.into(), other.into()])
 }
 

@@ -6,6 +6,7 @@ use grundy_partizan::Arena;
 use super::loopy::LoopyGraph;
 use super::patterns::Patterns;
 use super::rulesets::{Piece, Rulesets};
+use super::scores::Scores;
 use super::tame::{Heaps, TemperCache};
 use super::wild::{WildPiece, WildSums};
 use super::window::Windows;
@@ -26,6 +27,7 @@ pub(crate) struct Games {
     pub arena: Arena,
     pub forms: grundy_partizan::Memo<Summand>,
     pub in_turns: Memo<(Vec<Summand>, Side)>,
+    pub scores: Scores,
 }
 
 /// What has been learned of one game, beside the tables of its own ruleset.
@@ -51,9 +53,9 @@ impl Cache {
 
 impl Games {
     pub fn new(rules: Vec<Rules>, convention: Convention) -> Self {
-        let (caches, (searched, wild, arena, forms, in_turns)) =
+        let (caches, (searched, wild, arena, forms, in_turns, scores)) =
             (rules.iter().map(|_| Cache::default()).collect(), Default::default());
-        Self { rules: Rulesets(rules), convention, caches, searched, wild, arena, forms, in_turns }
+        Self { rules: Rulesets(rules), convention, caches, searched, wild, arena, forms, in_turns, scores }
     }
 
     /// Forgets every game.
@@ -101,9 +103,10 @@ impl Games {
 }
 
 /// Says what can be done about a cycle that is an error.
-pub fn advise_on_cycle(error: Error, is_partizan: bool, play: Convention) -> Error {
+pub fn advise_on_cycle(error: Error, rules: &Rulesets, play: Convention) -> Error {
     match (error.kind(), play) {
-        (ErrorKind::Cycle, _) if is_partizan => {
+        (ErrorKind::Cycle, _) if rules.has_rewards() => error.and("such play has no result"),
+        (ErrorKind::Cycle, _) if rules.has_partizan() => {
             error.and("partizan games with cycles are not supported")
         }
         (ErrorKind::Cycle, Convention::Normal) => error.and("under `play loopy` that is a draw"),

@@ -1,6 +1,7 @@
 //! The values of pieces and the moves of sums, with the caches that they fill. Nothing here chooses
 //! a method for a sum, or looks for a pattern.
 
+pub mod best;
 mod collector;
 mod games;
 mod loopy;
@@ -10,6 +11,7 @@ pub mod partizan;
 pub mod pattern_moves;
 pub mod patterns;
 mod rulesets;
+pub mod scores;
 pub mod steps;
 mod sum;
 mod tally;

@@ -48,7 +48,7 @@ impl Patterns {
         let (form, play) = (piece.form(), cx.play);
         let others = self.0.keys().filter(|other| (other.of, other.play) == (of, play));
         let mut others = others.filter_map(|&other| self.usable(other, cx));
-        self.usable(Subject { form, of, play }, cx).or_else(|| others.find(|it| it.proves(form)))
+        self.usable(Subject::new(form, of, play), cx).or_else(|| others.find(|it| it.proves(form)))
     }
 
     /// The entry of a piece that lies beyond the table of its pattern.

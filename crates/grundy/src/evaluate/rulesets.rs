@@ -77,6 +77,15 @@ impl Rulesets {
         self.0.iter().any(Rules::is_partizan)
     }
 
+    /// Whether moves may score or keep the turn. If those of one game may, so may those of all.
+    pub fn has_rewards(&self) -> bool {
+        self.0.first().is_some_and(Rules::has_rewards)
+    }
+
+    pub fn has_sides(&self) -> bool {
+        self.0.iter().any(Rules::has_sides)
+    }
+
     pub fn pieces(&self, sum: &[Summand], budget: &Budget) -> Result<Vec<Piece>> {
         let mut all = Vec::new();
         budget.grow(&mut all, sum.len())?;

@@ -31,7 +31,7 @@ impl Sum<'_> {
         let from = rules[game].show(&self.summands[index].1);
         let changes = vec![Change { index, from, to: Vec::new(), parts: None }];
         let text = format!("end the game in component {}", index + 1);
-        Turn { text, with: Vec::new(), changes, picture: None }
+        Turn { text, with: Vec::new(), changes, picture: None, reward: None }
     }
 
     /// A move in one piece.
@@ -52,9 +52,18 @@ impl Sum<'_> {
         let by_summand =
             turn.chunk_by(|a, b| self.pieces[a.index].summand == self.pieces[b.index].summand);
         let changes = by_summand.map(|moves| self.change(rules, moves)).collect();
-        let with = turn.into_iter().exactly_one().map(|only| only.made.with).unwrap_or_default();
+        let has_rewards = rules.has_rewards();
+        let only = turn.into_iter().exactly_one().map(|only| (only.made.with, only.made.reward));
+        let (with, reward) = only.unwrap_or_default();
         let picture = (!pictures.is_empty()).then(|| pictures.join("\n\n"));
-        Turn { text: texts.join("; "), with, changes, picture }
+        let mut text = texts.join("; ");
+        if !reward.gain.is_zero() {
+            text += &format!(", gaining {}", reward.gain);
+        }
+        if reward.again {
+            text += ", and moving again";
+        }
+        Turn { text, with, changes, picture, reward: has_rewards.then_some(reward) }
     }
 
     /// What moves in the pieces of one component make of it.

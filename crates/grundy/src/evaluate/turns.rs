@@ -48,15 +48,20 @@ pub fn each_turn(
                 |to| Ok(parts.iter().all(|(_, part)| to.contains(part))),
             ),
         };
-        Moves::run(cx.budget, Need::Some, list, |with, to| {
+        let mut pass = |made: Move| {
             count += 1;
             if flow.is_err() || count > most {
                 is_all = false;
                 return Err(Halt::Enough);
             }
-            flow = receive(sum.single(rules, index, Move::new(with, to)));
+            flow = receive(sum.single(rules, index, made));
             Ok(())
-        })?;
+        };
+        match ruleset.as_scoring().map(|it| it.moves(cx.mover, component, cx.budget, &mut pass)) {
+            Some(Err(Halt::Failed(error))) => return Err(error),
+            Some(_) => {}
+            None => drop(Moves::run(cx.budget, Need::Some, list, |with, to| pass(Move::new(with, to)))?),
+        }
         match flow {
             Ok(()) => {}
             Err(Halt::Enough) => return Ok(false),
@@ -108,7 +113,7 @@ pub fn canonical(all: &Rulesets, sum: &[Summand], budget: &Budget) -> Result<Vec
     for (game, part) in flatten(all, sum, budget)? {
         let rules = &all[game];
         if rules.nature.never_splits
-            || rules.is_partizan()
+            || !rules.is_impartial()
             || rules.ruleset.wins_at_once(&part, budget)?
             || Moves::first(budget, |moves| rules.ruleset.moves(&part, moves))?.is_some()
         {

@@ -27,7 +27,10 @@ pub fn argue(
         _ => format!("So the {} player wins.", winner.name()),
     });
     let Some(turn) = turn else { return Ok(steps) };
-    if turn.changes.iter().any(|change| change.parts.is_none()) {
+    if turn.reward.is_some() {
+        steps.push(format!("A best move is \"{}\".", abridged(&turn.text)));
+        return Ok(steps);
+    } else if turn.changes.iter().any(|change| change.parts.is_none()) {
         steps.push(format!("The move is to {}.", turn.text));
         return Ok(steps);
     }

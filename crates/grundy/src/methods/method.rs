@@ -1,6 +1,6 @@
 //! What is asked of a method, and what it answers.
 
-use grundy_core::{Convention, Error, Flow, Nat, Result, Winner};
+use grundy_core::{Convention, Error, Flow, Int, Nat, Result, Winner};
 use grundy_partizan::Value;
 
 use crate::evaluate::{Collector, Games, Oracle, Piece, Smith, Sum};
@@ -53,6 +53,8 @@ pub(crate) struct Decision {
     pub value: Option<Smith>,
     /// The same in a partizan sum.
     pub form: Option<Value>,
+    /// The mover's lead, in a game for points.
+    pub score: Option<Int>,
     /// How long best play lasts, with a lone token in a game with cycles.
     pub length: Option<u64>,
     pub strategy: Box<dyn Strategy>,
@@ -65,7 +67,7 @@ impl Decision {
     pub fn new(loses: bool, strategy: impl Strategy + 'static, cx: Context) -> Self {
         let value = (loses && cx.play == Convention::Normal).then_some(Smith::Finite(Nat::ZERO));
         let (winner, strategy) = (Winner::first_if(!loses), Box::new(strategy));
-        Self { winner, value, form: None, length: None, strategy, part: None }
+        Self { winner, value, form: None, score: None, length: None, strategy, part: None }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod method;
 mod partizan;
 mod pruning;
 mod reduced;
+mod scoring;
 mod search;
 mod sprague_grundy;
 mod tally_argument;
@@ -20,7 +21,7 @@ use method::Method;
 pub(crate) use partizan::ByWinners;
 use sprague_grundy::{SpragueGrundy, by_theorem, found_tame};
 
-pub(crate) const METHODS: &[&dyn Method] = &[&partizan::Partizan, &endings::Ending(BY_MOVES)];
+pub(crate) const METHODS: &[&dyn Method] = &[&scoring::Scoring, &partizan::Partizan, &endings::Ending(BY_MOVES)];
 
 /// For games that end only for want of a move, or in a win at once.
 const BY_MOVES: &[&dyn Method] = &[

@@ -8,6 +8,7 @@ use grundy_patterns::prove::Relations;
 use serde::{Deserialize, Serialize};
 
 use super::induction::{Induction, Rung};
+use super::text::RuleText;
 use super::proof::Proof;
 use super::{Derivation, Pattern};
 use crate::Measure;
@@ -100,9 +101,11 @@ impl Pattern {
     pub fn certificate(&self) -> Result<String> {
         let none =
             |why| Error::new(ErrorKind::NoPattern, format!("there is no certificate, as {why}"));
-        let is_partizan = self.text.as_ref().is_some_and(|text| text.program.is_partizan());
-        if is_partizan || matches!(self.derivation, Derivation::Window(_)) {
-            return Err(none("a certificate holds no partizan values and no outcome classes"));
+        let is_signed = |text: &RuleText| text.program.is_partizan() || text.program.has_rewards();
+        if matches!(self.derivation, Derivation::Window(_)) {
+            return Err(none("a certificate holds no period of a partizan game"));
+        } else if self.of == Measure::Outcome && self.text.as_ref().is_some_and(is_signed) {
+            return Err(none("these outcomes are the signs of other entries, which may have one"));
         }
         let text = self
             .text

@@ -70,6 +70,7 @@ pub fn problem(rules: &Rules, subject: Subject, text: Option<&RuleText>) -> Prob
     let args =
         rules.forms[subject.form].args.iter().map(|(name, holds)| (name.to_string(), *holds));
     let mut problem = Problem::new(args.collect(), subject.of == Measure::Outcome);
+    problem.is_score = subject.of == Measure::Score;
     if subject.has_lists(rules) {
         problem.letters = letters(rules).into_iter().sorted().collect();
     }

@@ -72,7 +72,7 @@ impl Extrapolation {
                 let value = logic(proof.numeration, budget).least(claim, known.len(), &known)?;
                 match pattern.of {
                     Measure::Outcome => value.map(|value| value.min(Nat::ONE)),
-                    Measure::Value => value,
+                    _ => value,
                 }
             }
             (_, Some(formula)) if self.is_given(piece, budget)? => {
@@ -92,6 +92,19 @@ impl Extrapolation {
         let value =
             unless_invalid(formula.at(piece.args(), budget).and_then(|it| form_of(&it, budget)))?;
         Ok(value.map(|value| (value, self.pattern.derivation.basis())))
+    }
+
+    /// The mover's lead in a given piece whose moves have rewards; of outcomes, 1 or -1.
+    pub fn lead(&self, piece: &Component, budget: &Budget) -> Result<Known<Int>> {
+        let Some(formula) = self.formula.as_ref() else { return Ok(None) };
+        if self.is_in_table(piece) || !self.is_given(piece, budget)? {
+            return Ok(None);
+        }
+        let lead = unless_invalid(formula.at(piece.args(), budget))?.map(|said| match said {
+            grundy_lang::Value::Bool(loses) => Int::from(if loses { -1 } else { 1 }),
+            score => score.int().clone(),
+        });
+        Ok(lead.map(|lead| (lead, self.pattern.derivation.basis())))
     }
 
     /// Proposes moves in a piece that may lead to the `entry`, and says whether those are all.
@@ -197,14 +210,7 @@ impl Extrapolation {
                 Recipes { program, formula, wins: &wins, entry: wanted }.find(from, budget)?;
             first.splice(..0, found);
         }
-        propose(&mut |moves| {
-            first.iter().try_for_each(|Move { with, to, .. }| {
-                moves.push(
-                    &with.iter().map(|(name, label)| (&**name, label.clone())).collect_vec(),
-                    to,
-                )
-            })
-        })?;
+        propose(&mut |moves| first.iter().try_for_each(|made| moves.push_owned(made)))?;
         Ok(is_all)
     }
 }

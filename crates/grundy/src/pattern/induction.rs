@@ -67,12 +67,12 @@ impl Theorem<'_> {
 
     /// Fails with the reason unless a proof holds.
     pub fn check(self, proof: &Induction, budget: &Budget) -> Result<()> {
-        let Subject { form, of, play } = self.subject;
+        let Subject { form, of, play, .. } = self.subject;
         let (text, form) = self
             .text
             .and_then(|text| Some((text, text.form(form)?)))
             .ok_or(Obstacle::NotInRuleLanguage)?;
-        if !matches!(play, Convention::Normal | Convention::Misere) {
+        if !matches!(play, Convention::Normal | Convention::Misere | Convention::Score) {
             return Err(Obstacle::NoProver(play).into());
         }
         let question = Question {

@@ -30,7 +30,7 @@ pub fn find(
 ) -> Result<Pattern> {
     let text = RuleText::of(tables.rules(), cx.budget)?;
     let mut problem = problem(tables.rules(), subject, text.as_ref());
-    let is_impartial = !tables.rules().is_partizan();
+    let is_impartial = tables.rules().is_impartial();
     let as_sum = if is_impartial { disguise::find(tables, subject, &problem, cx)? } else { None };
     // A number in the rules shows only in positions that are larger than it.
     let is_large = |number: &i64| *number > 5;

@@ -118,7 +118,7 @@ impl Provers {
         sample: &Sample,
         cx: Context,
     ) -> Result<Attempt> {
-        let (Some(text), Subject { of, play, form }) = (&self.text, self.subject) else {
+        let (Some(text), Subject { of, play, form, .. }) = (&self.text, self.subject) else {
             return Ok(Attempt::Open);
         };
         let (logic, form) = (logic(numeration, cx.budget), text.form(form).unwrap_or_default());

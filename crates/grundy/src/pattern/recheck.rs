@@ -33,15 +33,16 @@ pub fn recheck(
         let found = program.forms().iter().position(|form| form.name == name);
         needed(found, "the rules lack a game that it names")
     };
-    let subject = Subject { form: form(&claim.game)?, of, play };
+    let subject = Subject::new(form(&claim.game)?, of, play);
     let ty = if of == Measure::Value { Type::INT } else { Type::BOOL };
     let formula =
         claim.formula.as_ref().map(|formula| Formula::with_lists(formula, budget)?.giving(ty));
     let (formula, args) = (formula.transpose()?, &tables.rules().forms[subject.form].args);
     let types = args.iter().map(|arg| if arg.1 == ArgType::List { Type::INTS } else { Type::INT });
     if formula.as_ref().is_some_and(|it| types.ne(it.function().args.iter().copied()))
-        || !claim.varied.is_empty() && !matches!(proof, StoredProof::Induction { .. })
-        || tables.rules().measure(of, play) != of
+        || (!claim.varied.is_empty() || !tables.rules().is_impartial())
+            && !matches!(proof, StoredProof::Induction { .. })
+        || (tables.rules().measure(of, play) == Measure::Outcome) != (of == Measure::Outcome)
     {
         return Err(Error::input("the claim does not suit the game"));
     }

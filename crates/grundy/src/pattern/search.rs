@@ -1,6 +1,6 @@
 //! The order in which the ways to a pattern are tried.
 
-use grundy_core::{Error, Evidence, Result};
+use grundy_core::{Convention, Error, Evidence, Result};
 
 use super::finder::find;
 use super::period::by_period;
@@ -22,7 +22,9 @@ pub fn search(
 ) -> Result<Tried<Pattern>> {
     let quick = QUICK_PERIOD.min(effort.table);
     cx.aside(|cx| {
-        if subject.has_lists(tables.rules()) {
+        if subject.play == Convention::Score {
+            return Obstacle::catch(signed::scores(tables, subject, effort, cx));
+        } else if subject.has_lists(tables.rules()) {
             return Obstacle::catch(lists::find(tables, subject, effort, cx));
         }
         if let Ok(Some(pattern)) = cx.attempt(quick, |cx| by_period(tables, subject, cx))? {

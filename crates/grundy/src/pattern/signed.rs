@@ -1,6 +1,6 @@
 //! The pattern of a table whose entries are no Grundy values, and may be negative or fractions.
 
-use grundy_core::{Component, Error, ErrorKind, Int, Result};
+use grundy_core::{Component, Convention, Error, ErrorKind, Int, Result};
 use grundy_lang::ir::Op;
 use grundy_lang::term::{Definition, Definitions, Term};
 use grundy_partizan::Dyadic;
@@ -11,7 +11,7 @@ use super::clues::nothing_fits;
 use super::scale::constants;
 use super::synthesis::search_table;
 use super::text::RuleText;
-use super::{Derivation, Effort, Pattern, Subject, Tables};
+use super::{Derivation, Effort, Pattern, Subject, Tables, lists};
 use crate::{Context, Measure, Obstacle, Range};
 
 /// The most entries against which a guess is confirmed.
@@ -20,13 +20,26 @@ const ENOUGH_ENTRIES: usize = 1 << 14;
 /// A table of numbers: the numerators, and the exponents of their denominators if any is not 0.
 type Numbers = Vec<Sample>;
 
+/// The pattern of the scores, or of the outcomes that their signs give.
+pub fn scores(tables: &mut dyn Tables, asked: Subject, effort: Effort, cx: Context) -> Result<Pattern> {
+    let (subject, has_sides) = (Subject { of: Measure::Score, ..asked }, tables.rules().has_sides());
+    let find = if subject.has_lists(tables.rules()) { lists::find } else { find };
+    let mut pattern = find(tables, subject, effort, cx)?;
+    // The guessers speak of values.
+    pattern.sentence = pattern.sentence.replacen("value", "score", 1);
+    if has_sides {
+        pattern.sentence = format!("with {} moving first, {}", cx.mover, pattern.sentence);
+    }
+    Ok(as_asked(pattern, asked, cx))
+}
+
 pub fn find(
     tables: &mut dyn Tables,
     asked: Subject,
     effort: Effort,
     cx: Context,
 ) -> Result<Pattern> {
-    let subject = Subject { of: Measure::Value, ..asked };
+    let subject = Subject { of: tables.rules().measure(Measure::Value, asked.play), ..asked };
     let (text, start) = (RuleText::of(tables.rules(), cx.budget)?, cx.budget.spent());
     let (mut last, mut obstacle) = (None, Obstacle::NoAutomaton);
     for side in Subject::sides(subject.args(tables.rules()).len()) {
@@ -99,7 +112,7 @@ fn numbers(tables: &mut dyn Tables, subject: Subject, side: usize, cx: Context) 
     let [numerators, exponents] = parts.map(sample);
     Ok(match has_fractions {
         true => vec![numerators.named("numerator"), exponents.named("exponent")],
-        false => vec![numerators.named(tables.rules().entry_name())],
+        false => vec![numerators.named(subject.of.name())],
     })
 }
 
@@ -169,16 +182,20 @@ fn as_asked(pattern: Pattern, asked: Subject, cx: Context) -> Pattern {
     };
     let name =
         if formula.defs.iter().any(|it| it.name == "numerator") { "numerator" } else { &last.name };
-    let compare = [Op::AtMost, Op::AtLeast][cx.mover as usize];
+    let (compare, rule) = match asked.play {
+        Convention::Score => (Op::Less, "the mover loses where the score is below 0"),
+        _ => (
+            [Op::AtMost, Op::AtLeast][cx.mover as usize],
+            "Left wins where the value is above 0, Right where it is below, and whoever starts loses at 0",
+        ),
+    };
+    let args = last.args.iter().map(|arg| arg.trim_end_matches(": list")).collect_vec();
     formula.defs.push(Definition::new(
         "losing",
         &last.args,
-        Term::call(name, &last.args).op(compare, Int::ZERO),
+        Term::call(name, args).op(compare, Int::ZERO),
     ));
-    let sentence = format!(
-        "Left wins where the value is above 0, Right where it is below, and whoever starts loses at 0; {}",
-        pattern.sentence
-    );
+    let sentence = format!("{rule}; {}", pattern.sentence);
     Pattern { of: asked.of, sentence, period: None, preperiod: None, ..pattern }
         .with_formula(Some(formula))
 }

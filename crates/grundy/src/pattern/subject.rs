@@ -1,6 +1,6 @@
 //! What a pattern is sought for, and how hard.
 
-use grundy_core::{Arg, ArgType, Component, Convention, Error, ErrorKind, Form, Nat, Result};
+use grundy_core::{Arg, ArgType, Component, Convention, Error, ErrorKind, Form, Nat, Result, Side};
 use grundy_patterns::synthesis::Search;
 
 use crate::{Context, Measure, Rules};
@@ -17,6 +17,8 @@ pub(crate) struct Subject {
     pub form: usize,
     pub of: Measure,
     pub play: Convention,
+    /// Left, but for a table that is [of one player](Rules::pattern_side). The context has the same.
+    pub mover: Side,
 }
 
 /// The work to spend on tables and guesses, and on proofs.
@@ -39,6 +41,17 @@ impl Effort {
 }
 
 impl Subject {
+    /// A table that is the same for both players.
+    pub fn new(form: usize, of: Measure, play: Convention) -> Self {
+        Self { form, of, play, mover: Side::Left }
+    }
+
+    /// The table of a form that a game has where a measure is `asked` for.
+    pub fn of(rules: &Rules, form: usize, asked: Measure, cx: Context) -> Self {
+        let mover = rules.pattern_side(cx.mover);
+        Self { form, of: rules.measure(asked, cx.play), play: cx.play, mover }
+    }
+
     /// The first form that has numbers only, if positions as they are typed come down to it, and
     /// else the one that they are typed in.
     pub fn first(rules: &Rules, of: Measure, cx: Context) -> Result<Self> {
@@ -48,7 +61,7 @@ impl Subject {
             _ => Arg::Number(Nat::ZERO),
         };
         let least = Component::new(0, typed.args.iter().map(nothing));
-        let first = Self { form: 0, of: rules.measure(of, cx.play), play: cx.play };
+        let first = Self::of(rules, 0, of, cx);
         let is_sum = || !matches!(rules.ruleset.pieces(&least, cx.budget), Ok(None));
         match rules.forms.iter().position(is_numeric) {
             Some(form) if form == 0 || is_sum() => Ok(Self { form, ..first }),

@@ -6,14 +6,14 @@
 
 mod partizan;
 
-use grundy_core::{Convention, Error, Evidence, Hint, Int, Result, Winner, abridged};
+use grundy_core::{Convention, Error, Evidence, Hint, Int, Result, Window, Winner, abridged};
 use grundy_engine::RuleFile;
 use grundy_patterns::synthesis::Search;
 use itertools::Itertools;
 
 use crate::evaluate::patterns::Lookup;
 use crate::evaluate::{
-    Games, Oracle, Piece, PieceValue, Rulesets, Tally, advise_on_cycle, tallies, values,
+    Games, Oracle, Piece, PieceValue, Rulesets, Tally, advise_on_cycle, scores, tallies, values,
 };
 use crate::methods::METHODS;
 use crate::methods::method::{Decision, Goal, Method, Query};
@@ -106,7 +106,7 @@ impl Planner {
         ask: impl Fn(&mut Games, Query) -> Result<Option<T>>,
     ) -> Result<T> {
         let answer = self.with_patterns(query, ask).map_err(|error| {
-            advise_on_cycle(error, self.games.rules.has_partizan(), query.cx.play)
+            advise_on_cycle(error, &self.games.rules, query.cx.play)
         })?;
         answer.ok_or_else(|| Error::input("no method covers the question"))
     }
@@ -158,6 +158,12 @@ impl Planner {
         if cx.patterns == PatternUse::Never || large.clone().next().is_none() {
             return Vec::new();
         }
+        if rules.has_rewards() {
+            // The numbers that a `start` line makes of its parameters are indexes, with no pattern.
+            let is_typed = |it: &&Piece| it.is_whole || it.start.is_some() || !rules[it.game].forms[0].args.is_empty();
+            let subject = |it: &Piece| Subject::of(&rules[it.game], it.typed().form(), Measure::Value, cx);
+            return Vec::from_iter(Piece::lone(pieces).filter(is_typed).map(|it| (it.game, subject(it))));
+        }
         let by_values = pieces.iter().all(|piece| tallies(&rules[piece.game], cx.play));
         let alone = match goal {
             Goal::Winner | Goal::Strategy => Some(Measure::Outcome),
@@ -175,7 +181,7 @@ impl Planner {
         ];
         let forms = large.map(|piece| (piece.game, piece.typed().form())).unique();
         let all = forms.cartesian_product(kinds.into_iter().flatten().dedup());
-        all.map(|((game, form), (of, play))| (game, Subject { form, of, play })).collect()
+        all.map(|((game, form), (of, play))| (game, Subject::new(form, of, play))).collect()
     }
 
     /// Looks for the pattern of a table, once.
@@ -263,7 +269,7 @@ impl Planner {
     ) -> Result<Option<Pattern>> {
         let rules = &self.games.rules[game];
         let names =
-            if rules.is_partizan() { Vec::new() } else { Parameters::large(rules, cx.budget)? };
+            if rules.is_impartial() { Parameters::large(rules, cx.budget)? } else { Vec::new() };
         let family = self.family((game, subject), &names).filter(|_| !names.is_empty());
         let Some(family) = family.filter(|it| self.varied.iter().all(|known| known.0 != *it))
         else {
@@ -320,7 +326,7 @@ impl Oracle for Planner {
 
     fn cell(&mut self, sum: &[Summand], of: Measure, cx: Context) -> Result<Cell> {
         match of {
-            Measure::Value => self.value(sum, cx),
+            Measure::Value | Measure::Score => self.value(sum, cx),
             Measure::Outcome
                 if self.games.rules[sum.first().map_or(0, |it| it.0)].is_partizan() =>
             {
@@ -328,6 +334,13 @@ impl Oracle for Planner {
             }
             Measure::Outcome => self.winner(sum, cx).map(Cell::Outcome),
         }
+    }
+
+    fn score(&mut self, sum: &[Summand], window: &Window, cx: Context) -> Result<Int> {
+        let pieces = &self.games.rules.pieces(sum, cx.budget)?;
+        self.by_method(Query { goal: Goal::Value, pieces, cx }, |games, query| {
+            scores::score(games, pieces, window, query.cx).map(Some)
+        })
     }
 
     fn tally(&mut self, pieces: &[Piece], cx: Context) -> Result<(Tally, Vec<PieceValue>)> {

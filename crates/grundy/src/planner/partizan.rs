@@ -33,7 +33,7 @@ impl Planner {
             })? {
                 return Ok(decided);
             }
-            let values = Subject { form, of: Measure::Value, play: cx.play };
+            let values = Subject::new(form, Measure::Value, cx.play);
             self.seek((game, values), cx)?;
             if self.games.caches[game].has_pattern(values, cx) {
                 return Ok(None);
@@ -71,7 +71,7 @@ impl Planner {
     pub fn seek_window(&mut self, game: usize, of: Measure, cx: Context) -> Result<()> {
         if !std::mem::replace(&mut self.games.caches[game].sought_windows[of as usize], true) {
             let (tables, subject) =
-                (&mut GameTables(&mut *self, game), Subject { form: 0, of, play: cx.play });
+                (&mut GameTables(&mut *self, game), Subject::new(0, of, cx.play));
             drop(cx.aside(|cx| cx.attempt(4 * FIRST_TRY, |cx| tables.period(subject, cx)))?);
         }
         Ok(())

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod check;
 pub mod count;
 pub mod kernels;
+pub mod line;
 pub mod misere;
 pub mod pattern;
 pub mod play;

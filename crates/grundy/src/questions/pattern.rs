@@ -28,6 +28,10 @@ impl Session {
         if rules.is_partizan() {
             return self.partizan_pattern(&mut planner, subject, &names, cx);
         }
+        if rules.has_rewards() && !names.is_empty() {
+            let message = "no parameter varies where a move may score or keep the turn";
+            return Err(Error::input(message).at(cx.budget.spell(Hint::Vary)));
+        }
         let has_outcomes = subject.has_lists(rules) && subject.of == Measure::Value;
         let outcomes = has_outcomes.then_some(Subject { of: Measure::Outcome, ..subject });
         let mut pattern = match (
@@ -45,7 +49,8 @@ impl Session {
         let forms = &planner.games.rules[0].forms;
         if subject.form > 0 {
             let (piece, whole) = (&forms[subject.form], &forms[0]);
-            pattern.remarks.push(format!("this is about {piece}; {whole} is a sum of pieces"));
+            let is = if planner.games.rules.has_rewards() { "only says where play starts" } else { "is a sum of pieces" };
+            pattern.remarks.push(format!("this is about {piece}; {whole} {is}"));
         } else if outcomes == Some(subject) {
             pattern
                 .remarks
@@ -128,8 +133,8 @@ fn find(planner: &mut Planner, subject: Subject, names: &[String], cx: Context) 
         });
     }
     let pattern = search(&mut GameTables(&mut *planner, 0), subject, Effort::THOROUGH, cx)??;
-    let parameters =
-        Parameters::of(&pattern).filter(|_| !subject.has_lists(&planner.games.rules[0]));
+    let rules = &planner.games.rules[0];
+    let parameters = Parameters::of(&pattern).filter(|_| !subject.has_lists(rules) && rules.is_impartial());
     let general =
         parameters.map(|it| it.generalise(&pattern, subject, planner.game_with(0, cx)?, cx));
     Ok(optional(general.transpose())?.flatten().flatten().unwrap_or(pattern))

@@ -157,5 +157,5 @@ fn pretend(games: &mut Games, whole: &Component, cx: Context) -> Result<Element>
         .wild
         .known
         .cover(&games.rules, &sum, cx.budget)
-        .map_err(|error| advise_on_cycle(error, false, cx.play))
+        .map_err(|error| advise_on_cycle(error, &games.rules, cx.play))
 }

@@ -1,10 +1,11 @@
 //! Who wins a position, and with which moves.
 
-use grundy_core::{Convention, ErrorKind, Evidence, Halt, Hint, Nat, Nimber, Result, Side, Winner};
+use grundy_core::{Convention, ErrorKind, Evidence, Halt, Hint, Int, Nat, Nimber, Result, Side, Winner};
 use grundy_input::Note;
 use grundy_partizan::OutcomeClass;
 use itertools::Itertools;
 
+use super::line::{Line, best_line};
 use super::value::Valuation;
 use crate::evaluate::{Collector, Oracle, Smith, Sum};
 use crate::methods::argument::argue;
@@ -25,12 +26,16 @@ pub struct Answer {
     pub winner: Winner,
     /// The Grundy value; `None` outside normal play, in a partizan sum, and where only the outcome is known.
     pub value: Option<Nimber>,
-    /// In a partizan sum: who moves first, and so has the `moves`.
+    /// Who moves first, and so has the `moves`, where that may matter.
     pub first: Option<Side>,
     /// In a partizan sum: who wins for each player who may start. There is none with draws.
     pub outcome: Option<OutcomeClass>,
     /// In a partizan sum: its value, unless only the outcome is known.
     pub form: Option<Valuation>,
+    /// In a game for points: the first player's lead, unless only the winner was wanted.
+    pub score: Option<Int>,
+    /// In a game for points: a best game, if moves were wanted and it is not too long to find.
+    pub line: Option<Line>,
     /// In a sum with cycles whose value is infinite: the finite values among its options.
     pub infinite: Option<Vec<Nat>>,
     /// For a lone token in a game with cycles: how many moves best play lasts, if it ends.
@@ -39,7 +44,8 @@ pub struct Answer {
     pub evidence: Evidence,
     /// The methods used.
     pub method: String,
-    /// The winning moves that were wanted, or in a draw the drawing ones. A mover who has won already has none.
+    /// The winning moves that were wanted, in a draw the drawing ones, and in a game for points the best ones.
+    /// A mover who has won already has none.
     pub moves: Vec<Turn>,
     /// The number of winning moves, if that was wanted.
     pub move_count: Option<Nat>,
@@ -76,10 +82,17 @@ impl Session {
         });
         caveats.unique().for_each(|caveat| self.notes.send(Note::Reading(caveat.into())));
         let answer = answer(&mut planner, &position.summands, wanted, detail, cx);
-        match planner.games.rules.has_partizan() {
-            true => with_outcome(answer, &mut planner, &position.summands, wanted, cx),
-            false => answer,
+        if planner.games.rules.has_partizan() {
+            return with_outcome(answer, &mut planner, &position.summands, wanted, cx);
         }
+        let mut answer = Answer { first: planner.games.rules.has_sides().then_some(cx.mover), ..answer? };
+        if let Some(score) = answer.score.as_ref().filter(|_| !matches!(wanted, Wanted::First(0) | Wanted::Winner))
+            && !answer.lacks_moves
+        {
+            answer.line = best_line(&mut planner, &position.summands, score, cx)?;
+            (answer.evidence, answer.method) = (cx.justification().evidence(), cx.justification().method());
+        }
+        Ok(answer)
     }
 }
 
@@ -131,11 +144,14 @@ pub fn answer(
     let (winner, part) = (decision.winner, decision.part.as_ref());
     let sum = Sum { summands, pieces: part.map_or(pieces, |(fewer, _)| fewer) };
     let mut found = Collector::new(sum, wanted, cx.budget);
-    if winner != Winner::Second && !found.is_full() {
+    if (winner != Winner::Second || decision.score.is_some()) && !found.is_full() {
         match decision.strategy.offer_moves(planner, &mut found, cx) {
             Err(Halt::Failed(error)) if error.is_over_budget() => {
-                let outcome =
-                    if winner == Winner::Draw { "it is a draw" } else { "the first player wins" };
+                let outcome = match &decision.score {
+                    Some(score) => format!("the score is {score}"),
+                    None if winner == Winner::Draw => "it is a draw".into(),
+                    None => "the first player wins".into(),
+                };
                 let skip = cx.budget.spell(Hint::NoMoves);
                 let clause =
                     format!("{outcome}, but the moves were not all found ({skip} skips them)");
@@ -171,6 +187,8 @@ pub fn answer(
         first: None,
         outcome: None,
         form,
+        score: decision.score,
+        line: None,
         infinite,
         length,
         evidence,

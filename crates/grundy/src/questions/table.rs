@@ -138,7 +138,7 @@ impl Session {
     ) -> Result<Summary> {
         rules
             .require_impartial("summaries")
-            .map_err(|error| error.and("a count gives the outcomes"))?;
+            .map_err(|error| error.and("a count gives the losing positions"))?;
         let range = Range::parse(&rules, range, &self.budget)?;
         let record = Record::default();
         let (mut planner, cx) = self.resume(rules, &record)?;

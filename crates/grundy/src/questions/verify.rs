@@ -39,6 +39,7 @@ impl Session {
         let claim = certificate.claim;
         let (game, of, play) =
             (abridged(claim.game), claim.of.measure().name(), abridged(claim.play));
+        let of = if play == "score" { "score" } else { of };
         let by = if claim.formula.is_some() { "formula" } else { "proof's table" };
         let (claim, formula) =
             (format!("{game} has the {of}s of the {by} under {play} play"), claim.formula);

@@ -1,6 +1,6 @@
 //! Follows a template through the input, and answers each case as it ends.
 
-use grundy_core::{Arg, ArgType, Component, Error, ErrorKind, Int, Nat, Result, Winner, abridged};
+use grundy_core::{Arg, ArgType, Component, Error, ErrorKind, Int, Nat, Result, abridged};
 use grundy_input::{Note, Token};
 
 use super::arguments::Arguments;
@@ -9,6 +9,7 @@ use super::graph::Links;
 use super::input::{End, Input, Length};
 use super::parameters::Parameters;
 use super::pending::{CHUNK, Pending};
+use super::reply::Reply;
 use super::runs::{Cut, Runs};
 use super::template::{Case, Count, Item, Place, Spelling};
 use crate::evaluate::Oracle;
@@ -30,7 +31,7 @@ pub(super) struct Batch<'a> {
     pub pending: Pending,
     pub runs: Runs,
     pub answered: usize,
-    pub receive: &'a mut dyn FnMut(Winner) -> Result<()>,
+    pub receive: &'a mut dyn FnMut(&Reply) -> Result<()>,
 }
 
 impl Batch<'_> {
@@ -99,7 +100,11 @@ impl Batch<'_> {
         }
         let Self { runs, input, pending, planner, cx, .. } = self;
         let winners = runs.decide(cut, most, input, pending, planner, *cx)?;
-        winners.iter().try_for_each(|&winner| (self.receive)(winner))?;
+        let mut reply = Reply::from(grundy_core::Winner::Draw);
+        for &winner in winners {
+            reply.winner = winner;
+            (self.receive)(&reply)?;
+        }
         let done = winners.len();
         self.input.only_zeros &= done == 0;
         self.count_answers(done);
@@ -335,10 +340,10 @@ impl Batch<'_> {
             self.pending.change_game(&mut self.planner, self.cx)?;
         }
         self.runs.expect(self.pending.size());
-        let winner = self.pending.finish(&mut self.planner, self.cx)?;
+        let reply = self.pending.reply(&mut self.planner, self.cx)?;
         self.input.only_zeros = false;
         self.count_answers(1);
-        (self.receive)(winner)
+        (self.receive)(&reply)
     }
 
     fn count_answers(&mut self, more: usize) {

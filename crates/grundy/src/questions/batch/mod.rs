@@ -7,6 +7,7 @@ mod graph;
 mod input;
 mod parameters;
 mod pending;
+mod reply;
 mod runs;
 mod template;
 
@@ -21,6 +22,7 @@ use game::Loader;
 use input::Input;
 use parameters::Parameters;
 use pending::Pending;
+pub use reply::{Reply, Show};
 use runs::Runs;
 
 /// How positions are laid out. All but `Lines` ignore line breaks, as contest judges do.
@@ -46,6 +48,18 @@ impl Session {
         layout: &Layout,
         receive: &mut dyn FnMut(Winner) -> Result<()>,
     ) -> Result<Justification> {
+        self.batch_showing(game, input, (layout, &[Show::Winner]), &mut |reply| receive(reply.winner))
+    }
+
+    /// A [batch](Self::batch) that tells more of each position. With nothing to `show`, that is the
+    /// score in a game for points.
+    pub fn batch_showing(
+        &self,
+        game: impl Into<Source>,
+        input: TextReader,
+        (layout, show): (&Layout, &[Show]),
+        receive: &mut dyn FnMut(&Reply) -> Result<()>,
+    ) -> Result<Justification> {
         let words = template::words(match layout {
             Layout::Lines | Layout::Counted => "[n]",
             Layout::Cases => "{[n]}",
@@ -58,6 +72,7 @@ impl Session {
         let readable = if let Layout::Template(_) = layout { &rules.parameters[..] } else { &[] };
         let (round, variables) = template::parse(&words, rules, readable)
             .map_err(|error| error.at(cx.budget.spell(Hint::Template)))?;
+        let show = Show::of(rules, show, cx)?;
         let mut batch = Batch {
             session: self,
             input: Input::new(Scanner::new(input, &self.budget), rules, variables),
@@ -66,7 +81,7 @@ impl Session {
             reads_parameters: readable.iter().any(|name| words.contains(name)),
             graph: None,
             tokens: Vec::new(),
-            pending: Pending::new(&mut planner, cx)?,
+            pending: Pending::new(&mut planner, show, cx)?,
             runs: Runs::default(),
             answered: 0,
             loader,

@@ -7,6 +7,7 @@ use grundy_core::{
     ArgType, Budget, Component, Convention, Error, Evidence, MAX_ITEMS, Nat, Result, Winner,
 };
 
+use super::reply::{Reply, Show};
 use crate::evaluate::{Oracle, Tally, values};
 use crate::obstacle::optional;
 use crate::{Context, Planner, Summand};
@@ -30,6 +31,7 @@ pub(super) struct Pending {
     lone: LoneHeaps,
     tally: Tally,
     tallied: usize,
+    show: Vec<Show>,
 }
 
 /// What gives the values of heaps by the row.
@@ -48,8 +50,8 @@ struct LoneHeaps {
 }
 
 impl Pending {
-    pub fn new(planner: &mut Planner, cx: Context) -> Result<Self> {
-        let mut pending = Self::default();
+    pub fn new(planner: &mut Planner, show: Vec<Show>, cx: Context) -> Result<Self> {
+        let mut pending = Self { show, ..Self::default() };
         pending.change_game(planner, cx).map(|()| pending)
     }
 
@@ -60,7 +62,7 @@ impl Pending {
         let has_heaps = rules.forms[0].is_one(ArgType::Number)
             && !rules.nature.wins_at_once
             && !rules.is_lone();
-        let basis = match tallies && has_heaps && !games.is_loopy() {
+        let basis = match tallies && has_heaps && self.show == [Show::Winner] && !games.is_loopy() {
             true => games.rules.ruleset_mut(0).row_values(&HEAP, &mut [], cx.budget)?,
             false => None,
         };
@@ -118,7 +120,15 @@ impl Pending {
     }
 
     /// Decides the position, and starts the next.
-    pub fn finish(&mut self, planner: &mut Planner, cx: Context) -> Result<Winner> {
+    pub fn reply(&mut self, planner: &mut Planner, cx: Context) -> Result<Reply> {
+        if self.show == [Show::Winner] {
+            return self.winner(planner, cx).map(Reply::from);
+        }
+        let sum = self.take_whole(planner, cx)?;
+        Reply::of(planner, &sum, &self.show, cx)
+    }
+
+    fn winner(&mut self, planner: &mut Planner, cx: Context) -> Result<Winner> {
         let Some(source) = self.source else { return self.decide_whole(planner, cx) };
         // The outcome of a lone component may be far cheaper than its value.
         if source != HeapValues::Theorem && self.size() == 1 {
@@ -158,12 +168,17 @@ impl Pending {
     }
 
     fn decide_whole(&mut self, planner: &mut Planner, cx: Context) -> Result<Winner> {
+        let sum = self.take_whole(planner, cx)?;
+        planner.winner(&sum, cx)
+    }
+
+    fn take_whole(&mut self, planner: &Planner, cx: Context) -> Result<Vec<Summand>> {
         self.require_given(planner, cx)?;
         let mut sum = Vec::new();
         cx.budget.grow(&mut sum, self.gathered())?;
         sum.extend(self.heaps.drain(..).map(|heap| (0, Component::heap(heap))));
         sum.append(&mut self.others);
-        planner.winner(&sum, cx)
+        Ok(sum)
     }
 
     fn flush(&mut self, planner: &mut Planner, cx: Context) -> Result<()> {

@@ -52,8 +52,8 @@ impl CellChecker {
     fn mistake(&mut self, position: &Component, cx: Context) -> Result<Option<[String; 2]>> {
         let (sum, budget) = ([(0, position.clone())], cx.budget);
         let truth = match self.of {
-            Measure::Value => Ok(self.game.0.value(&sum, cx)?),
             Measure::Outcome => Err(self.game.0.winner(&sum, cx)? == Winner::Second),
+            _ => Ok(self.game.0.value(&sum, cx)?),
         };
         let said = self.formula.at(position.args(), budget).and_then(|said| match (&truth, said) {
             (Ok(Cell::Form(value)), said) => {
@@ -126,6 +126,9 @@ impl CellChecker {
 
     /// Where both the game and the formula have a period, one common period settles all heaps.
     fn by_window(&mut self, cx: Context) -> Result<Option<Check>> {
+        if !self.game.rules().is_partizan() {
+            return Ok(None);
+        }
         self.game.0.seek_window(0, self.of, cx)?;
         let game = self.game.0.games.caches[0]
             .windows

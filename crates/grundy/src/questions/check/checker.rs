@@ -41,8 +41,8 @@ impl Checker {
         let mut entries = Vec::new();
         let mut keep = |entry| cx.budget.grow(&mut entries, 1).map(|()| entries.push(entry));
         match self.of {
-            Measure::Value => fill(&mut *self.game.0, 0, range, self.of, &mut Ended(keep), cx)?,
             Measure::Outcome => fill(&mut *self.game.0, 0, range, self.of, &mut keep, cx)?,
+            _ => fill(&mut *self.game.0, 0, range, self.of, &mut Ended(keep), cx)?,
         }
         let mut least: Option<(Nat, Mistake)> = None;
         for (position, entry) in range.iter().zip(entries) {

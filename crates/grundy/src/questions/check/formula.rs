@@ -43,12 +43,15 @@ impl Session {
         (of, expression): (Measure, &str),
         names: &[String],
     ) -> Result<Check> {
-        if rules.is_partizan() {
-            return self.check_partizan(rules, range, (of, expression), names);
+        if of == Measure::Score && !rules.has_points() {
+            let message = "the game has no points; those come from `play score` and `gains`";
+            return Err(Error::input(message).at(self.budget.spell(Hint::Score)));
+        } else if !rules.is_impartial() {
+            return self.check_cells(rules, range, (of, expression), names);
         }
         let record = Record::default();
         let (planner, cx) = self.plan(vec![rules], &record)?;
-        let hint = if of == Measure::Value { Hint::Value } else { Hint::Losing };
+        let hint = hint_of(of);
         if of == Measure::Value && planner.games.rules[0].is_lone() {
             let instead = format!("try {}", cx.budget.spell(Hint::Losing));
             return Err(planner.games.rules[0].has_no("values").and(instead));
@@ -80,7 +83,8 @@ impl Session {
         Ok(Check::new(wrong, &cx.justification(), range.count().try_into().unwrap_or(u64::MAX)))
     }
 
-    fn check_partizan(
+    /// A check of a game that is not impartial.
+    fn check_cells(
         &self,
         rules: Rules,
         range: Option<Range>,
@@ -89,12 +93,9 @@ impl Session {
     ) -> Result<Check> {
         let record = Record::default();
         let (planner, cx) = self.plan(vec![rules], &record)?;
-        let (game, hint) = (
-            GameTables(Box::new(planner), 0),
-            if of == Measure::Value { Hint::Value } else { Hint::Losing },
-        );
+        let (game, hint) = (GameTables(Box::new(planner), 0), hint_of(of));
         let rules = game.rules();
-        if rules.measure(of, cx.play) != of {
+        if of != Measure::Outcome && rules.measure(of, cx.play) == Measure::Outcome {
             let message =
                 format!("the game has only outcomes; use {}", cx.budget.spell(Hint::Losing));
             return Err(Error::input(message).at(cx.budget.spell(hint)));
@@ -104,7 +105,7 @@ impl Session {
         let in_turns = in_turns.transpose()?.flatten();
         if !names.is_empty() && in_turns.is_none() {
             let message =
-                "a parameter of a partizan game varies only for outcomes, where no move splits";
+                "outside impartial games a parameter varies only for who has the last move, where no move splits or keeps the turn";
             return Err(Error::input(message).at(cx.budget.spell(Hint::Vary)));
         }
         let subject = Subject::first(rules, of, cx);
@@ -136,5 +137,13 @@ impl Session {
                 session.check_on(rules, None, (of, expression), names)
             }
         }
+    }
+}
+
+fn hint_of(measure: Measure) -> Hint {
+    match measure {
+        Measure::Value => Hint::Value,
+        Measure::Outcome => Hint::Losing,
+        Measure::Score => Hint::Score,
     }
 }

@@ -1,12 +1,14 @@
 //! What a check finds.
 
 use grundy_core::ops::UnsignedAbs;
-use grundy_core::{Component, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Winner};
+use grundy_core::{Component, Convention, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Winner};
 use grundy_lang::{Formula, Value};
 use itertools::Itertools;
 
 use crate::evaluate::{Oracle, summands};
-use crate::{Cell, Context, Justification, Measure, PatternUse};
+use crate::evaluate::turns::first_turns;
+use crate::methods::argument::show_sum;
+use crate::{Cell, Context, Justification, Measure, PatternUse, Turn};
 
 /// The most options that a counterexample lists, and the work that they may take.
 const MOST_OPTIONS: usize = 24;
@@ -90,7 +92,9 @@ pub fn options(
     let list = |cx: Context| {
         let (rules, mut results) = (&oracle.rules()[0], Vec::<Vec<Component>>::new());
         let trusted = trusted.filter(|_| !rules.nature.wins_at_once);
-        if rules.ruleset.pieces(position, cx.budget)?.is_none() {
+        if rules.has_rewards() {
+            return rewarded_options(oracle, position, of, cx);
+        } else if rules.ruleset.pieces(position, cx.budget)?.is_none() {
             Moves::run(
                 cx.budget,
                 Need::Some,
@@ -118,6 +122,19 @@ pub fn options(
     };
     let listed = cx.with_patterns(PatternUse::Never).aside(|cx| cx.attempt(WORK, list))?;
     Ok(listed.unwrap_or((Vec::new(), true)))
+}
+
+/// The first options with their rewards, each with its entry for whoever then moves.
+fn rewarded_options(oracle: &mut dyn Oracle, position: &Component, of: Measure, cx: Context) -> Result<(Vec<(String, Cell)>, bool)> {
+    let sum = [(0, position.clone())];
+    let (turns, has_more) = first_turns(oracle.rules(), &sum, .., MOST_OPTIONS, cx)?;
+    let option = |turn: Turn| {
+        let (after, reward) = (turn.apply(&sum), turn.reward.unwrap_or_default());
+        let cell = oracle.cell(&after, of, cx.moving(reward.next(cx.mover)))?;
+        let gain = if cx.play == Convention::Score { format!(", gaining {}", reward.gain) } else { String::new() };
+        Ok((format!("{}{gain}{}", show_sum(oracle.rules(), &after), if reward.again { ", again" } else { "" }), cell))
+    };
+    Ok((turns.into_iter().map(option).collect::<Result<_>>()?, has_more))
 }
 
 fn by_formula(formula: &Formula, parts: &[Component], cx: Context) -> Result<Cell> {

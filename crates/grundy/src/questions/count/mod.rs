@@ -67,7 +67,7 @@ impl Session {
         let (rules, unordered) = (&planner.games.rules[0], counting.unordered && typed.len() > 1);
         let is_by_entries =
             counting.sum.is_none() && (typed.len() == 1 || adds_up(rules, &typed, cx));
-        let sizes = if is_by_entries && !rules.is_partizan() {
+        let sizes = if is_by_entries && rules.is_impartial() {
             unlisted_sizes(rules, &typed, cx)?
         } else {
             None
@@ -91,11 +91,11 @@ impl Session {
         let sums = CountedSums { ranges: &ranges, has_others, unordered, play: cx.play };
         let mut outcomes = Vec::new();
         let (losing, sum) = match formula.transpose()? {
-            formula if rules.is_partizan() => {
-                let can_draw = rules.can_draw();
+            formula if !rules.is_impartial() => {
+                let has_classes = rules.is_partizan() && !rules.can_draw();
                 let classes = partizan::count(&mut planner, sums, formula.as_ref(), cx)?;
                 outcomes.extend(
-                    OutcomeClass::ALL.into_iter().zip(classes.counts).filter(|_| !can_draw),
+                    OutcomeClass::ALL.into_iter().zip(classes.counts).filter(|_| has_classes),
                 );
                 (classes.losing, formula.map(|_| classes.sum))
             }

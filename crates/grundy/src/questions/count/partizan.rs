@@ -1,4 +1,4 @@
-//! Counting the sums of a partizan game by their outcomes.
+//! Counting the sums of a game that is not impartial by their outcomes.
 
 use grundy_core::{Component, Convention, Int, Nat, Result, Winner};
 use grundy_lang::Formula;
@@ -44,7 +44,7 @@ pub fn count(
                 Ok(_ = classes.add(&cell, count, cx))
             })?
         }
-        ranges if formula.is_none() && !sums.unordered && cx.play == Convention::Normal => {
+        ranges if formula.is_none() && !sums.unordered && cx.play == Convention::Normal && planner.rules().has_partizan() => {
             for (form, count) in by_value(planner, ranges, cx)? {
                 classes.add(&Cell::Class(planner.games.arena.outcome(form)), count, cx);
             }
@@ -103,6 +103,7 @@ fn each_entry(
     receive: &mut dyn FnMut(&mut Planner, Cell, Nat) -> Result<()>,
 ) -> Result<()> {
     if let Range::Between([low, high]) = range
+        && planner.rules().has_partizan()
         && range.count() > 1024u16.into()
         && low.copies().is_one()
     {

@@ -22,8 +22,8 @@ impl CountedSums<'_> {
     pub fn subject(self) -> Subject {
         let form = self.ranges[0].nth(0).form();
         match self.ranges {
-            [_] => Subject { form, of: Measure::Outcome, play: self.play },
-            _ => Subject { form, of: Measure::Value, play: Convention::Normal },
+            [_] => Subject::new(form, Measure::Outcome, self.play),
+            _ => Subject::new(form, Measure::Value, Convention::Normal),
         }
     }
 

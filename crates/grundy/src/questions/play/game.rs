@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use grundy_core::{Budget, Convention, Error, ErrorKind, Evidence, Result, Side, Winner};
+use grundy_core::{Budget, Convention, Error, ErrorKind, Evidence, Int, Result, Side, Window, Winner};
 
 use super::hold_out::hold_out;
 use super::picture;
 use crate::evaluate::turns::{first_turns, flatten, has_no_move, is_stopped};
-use crate::evaluate::{Oracle, Rulesets, Sum, steps};
+use crate::evaluate::{Oracle, Rulesets, Sum, scores, steps};
 use crate::methods::argument::STEP_WORK;
+use crate::questions::line::best_turn;
 use crate::questions::solve::{Detail, answer};
 use crate::{Change, Position, Rules, Session, Turn, Wanted};
 use crate::{Context, Planner, Record, Summand};
@@ -34,6 +35,8 @@ pub(super) struct State {
     mover: Winner,
     /// Under Every-SG, the component to move in next.
     next: usize,
+    /// The points of the first player and of the second.
+    totals: [Int; 2],
 }
 
 /// What perfect play does next.
@@ -46,6 +49,8 @@ pub struct Advice {
     pub evidence: Evidence,
     /// A move that wins or draws, or else one that holds out long.
     pub turn: Turn,
+    /// In a game for points: the mover's lead at the end, with the points so far.
+    pub lead: Option<Int>,
 }
 
 fn other(player: Winner) -> Winner {
@@ -73,7 +78,7 @@ impl Session {
 
 impl Match {
     pub(super) fn parts(&mut self) -> (&mut Planner, &State, Context<'_>) {
-        let mover = self.side_of(self.now.mover).unwrap_or_default();
+        let mover = if self.now.mover == Winner::First { self.first } else { self.first.other() };
         let cx = Context::new(self.play(), &self.budget, &self.record).moving(mover);
         (&mut self.planner, &self.now, cx)
     }
@@ -101,7 +106,7 @@ impl Match {
     /// The side of a player, where the sides have different moves.
     pub fn side_of(&self, player: Winner) -> Option<Side> {
         let side = if player == Winner::First { self.first } else { self.first.other() };
-        self.planner.rules().has_partizan().then_some(side)
+        self.planner.rules().has_sides().then_some(side)
     }
 
     /// The components, numbered as moves speak of them, with their boards or tokens drawn.
@@ -114,6 +119,21 @@ impl Match {
         self.planner.rules().0.iter().any(Rules::is_lone)
     }
 
+    /// In a game for points, those of the first player and of the second. Once it is over, Left has
+    /// what it ends with.
+    pub fn totals(&mut self) -> Result<Option<[Int; 2]>> {
+        if self.play() != Convention::Score {
+            return Ok(None);
+        }
+        let (mut totals, left) = (self.now.totals.clone(), self.first as usize);
+        let (planner, now, cx) = self.parts();
+        if has_no_move(planner.rules(), &now.sum, cx)? {
+            let pieces = planner.rules().pieces(&now.sum, cx.budget)?;
+            totals[left] += scores::ending(planner.rules(), &pieces, cx.moving(Side::Left))?;
+        }
+        Ok(Some(totals))
+    }
+
     /// Who has won, once the game is over; or `Draw` where the rules end it so.
     pub fn winner(&mut self) -> Result<Option<Winner>> {
         if let [only] = &self.planner.rules().pieces(&self.now.sum, &self.budget)?[..]
@@ -123,6 +143,9 @@ impl Match {
             return Ok(Some(Winner::Draw));
         }
         let is_over = self.moves(1)?.0.is_empty();
+        if let Some([first, second]) = self.totals()? {
+            return Ok(is_over.then(|| Winner::by_lead(&(first - second))));
+        }
         let last_move_wins = !matches!(self.play(), Convention::Misere | Convention::AntiSg);
         Ok(is_over.then(|| if last_move_wins { other(self.now.mover) } else { self.now.mover }))
     }
@@ -168,19 +191,23 @@ impl State {
     /// The state at the start of a turn.
     fn at_turn(rules: &Rulesets, sum: Vec<Summand>, mover: Winner, cx: Context) -> Result<Self> {
         if cx.play != Convention::Every {
-            return Ok(Self { sum, mover, next: 0 });
+            return Ok(Self { sum, mover, next: 0, totals: Default::default() });
         }
         let sum = flatten(rules, &sum, cx.budget)?;
-        Ok(Self { next: unfinished(rules, &sum, 0, cx)?, sum, mover })
+        Ok(Self { next: unfinished(rules, &sum, 0, cx)?, sum, mover, totals: Default::default() })
     }
 
     fn after(&self, rules: &Rulesets, turn: &Turn, cx: Context) -> Result<Self> {
         let sum = turn.apply(&self.sum);
-        if cx.play == Convention::Every {
+        if let Some(reward) = &turn.reward {
+            let (mut totals, mover) = (self.totals.clone(), if reward.again { self.mover } else { other(self.mover) });
+            totals[self.mover as usize] += &reward.gain;
+            return Ok(Self { sum, mover, next: 0, totals });
+        } else if cx.play == Convention::Every {
             let (later, sum) = (self.sum.len() - self.next - 1, flatten(rules, &sum, cx.budget)?);
             let next = unfinished(rules, &sum, sum.len() - later, cx)?;
             if next < sum.len() {
-                return Ok(Self { sum, mover: self.mover, next });
+                return Ok(Self { sum, mover: self.mover, next, totals: Default::default() });
             }
         }
         Self::at_turn(rules, sum, other(self.mover), cx)
@@ -200,7 +227,15 @@ impl State {
 
     pub fn advice(&self, planner: &mut Planner, cx: Context) -> Result<Advice> {
         let evidence = || cx.justification().evidence();
-        let (winner, evidence, turn) = if cx.play == Convention::Every {
+        let mut lead = None;
+        let (winner, evidence, turn) = if planner.rules().has_rewards() {
+            let (score, mover) = (planner.score(&self.sum, &Window::default(), cx)?, self.mover as usize);
+            let best = best_turn(planner, &self.sum, &score, cx)?;
+            let turn = best.or(self.moves(planner, 1, cx)?.0.pop());
+            let whole = score + &self.totals[mover] - &self.totals[1 - mover];
+            lead = (cx.play == Convention::Score).then(|| whole.clone());
+            (Winner::by_lead(&whole), evidence(), turn)
+        } else if cx.play == Convention::Every {
             let (mut after, mut first) = (self.clone(), None);
             while after.mover == self.mover
                 && let Some(turn) = after.best_step(planner, cx)?
@@ -238,7 +273,8 @@ impl State {
             Winner::Second => other(self.mover),
             draw => draw,
         };
-        Ok(Advice { winner, evidence, turn: turn.ok_or_else(|| Error::input("the game is over"))? })
+        let turn = turn.ok_or_else(|| Error::input("the game is over"))?;
+        Ok(Advice { winner, evidence, turn, lead })
     }
 
     /// Whether it has a partizan board, whose winner is far less work than its value.

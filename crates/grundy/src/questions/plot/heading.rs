@@ -13,11 +13,13 @@ impl Heading {
     pub fn new(game: &str, play: Convention, measure: Measure, by: &Justification) -> Self {
         let entry = match (measure, play) {
             (Measure::Outcome, _) => "outcome",
+            (Measure::Score, _) => "score",
             (_, Convention::Misere) => "misère value",
             (_, Convention::Every) => "length",
             _ => "Grundy value",
         };
-        let title = format!("{}: {entry}s under {play} play", abridged(game));
+        let under = if play == Convention::Score { String::new() } else { format!(" under {play} play") };
+        let title = format!("{}: {entry}s{under}", abridged(game));
         Self { title, evidence: format!("evidence: {}", by.evidence()), entry }
     }
 }

@@ -134,12 +134,12 @@ impl Session {
         range: &[impl AsRef<str>],
         measure: Measure,
     ) -> Result<Picture> {
-        let is_impartial = !rules.is_partizan();
+        let is_partizan = rules.is_partizan();
         let sums = (!rules.takes_expressions())
             .then(|| Sums::parse(&rules, range, &self.budget))
             .transpose()?;
         let spans = sums.as_ref().map(|sums| sums.spans(&rules)).unwrap_or_default();
-        let Some(sums) = sums.filter(|_| is_impartial || !spans.is_empty()) else {
+        let Some(sums) = sums.filter(|_| !is_partizan || !spans.is_empty()) else {
             let mut position = Position::default();
             position.add(rules, range, self)?;
             return self.thermograph(position);
@@ -169,11 +169,12 @@ impl Session {
             )
         };
         let mut heading = Heading::new(&name, play, measure, &justification);
-        if !is_impartial && measure == Measure::Value {
+        if is_partizan && measure == Measure::Value {
             heading =
                 Heading { title: format!("{}: values", abridged(name)), entry: "mean", ..heading };
         }
-        let draw = if is_impartial { chart::draw } else { signed::draw };
+        let is_signed = is_partizan || measure == Measure::Score;
+        let draw = if is_signed { signed::draw } else { chart::draw };
         let svg = draw((&entries, measure), &spans, &heading, &self.budget)?;
         Ok(Picture { content: Content::Chart(svg), justification })
     }

@@ -1,7 +1,7 @@
 //! Tables whose entries favour one player or the other: a scatter of one number, or a map of two.
 
 use grundy_core::{Budget, Error, Result};
-use grundy_partizan::OutcomeClass;
+use grundy_partizan::{Dyadic, OutcomeClass, Value};
 use itertools::Itertools;
 
 use super::axes::{Axis, Frame};
@@ -38,13 +38,18 @@ pub fn draw(
             Cell::Form(value) => {
                 (value.thermograph(budget)?.mean().roughly(), value.outcome(), value.text(40))
             }
+            // Whoever moves has Left's colour.
+            Cell::Score(lead) => {
+                let lead = Value::number(lead.clone());
+                (lead.as_number().map_or(0.0, Dyadic::roughly), lead.outcome(), cell.to_string())
+            }
             Cell::Class(class) => (0.0, *class, class.to_string()),
             _ => return Err(Error::input("a game with draws and two sides has no picture")),
         };
         Ok(Entry { place, text, number, colour: colour(class).into() })
     };
     let mut all: Vec<_> = entries.placed().take(MOST_ENTRIES + 1).map(entry).try_collect()?;
-    let is_scatter = spans.len() == 1 && measure == Measure::Value;
+    let is_scatter = spans.len() == 1 && measure != Measure::Outcome;
     let bare = Axis { count: 0, ..axis(&spans[0]) };
     let (size, axes) = match spans {
         [rows, columns] => ([SQUARE; 2], [axis(columns), axis(rows)]),
@@ -61,7 +66,11 @@ pub fn draw(
         .into_iter()
         .filter(|&it| all.iter().any(|entry| entry.colour == colour(it)))
     {
-        svg.key([x, y], colour(class), &format!("{class}: {}", class.meaning()));
+        let meaning = match measure {
+            Measure::Score => ["the mover leads", "the mover trails", "", "a draw"][class as usize].into(),
+            _ => format!("{class}: {}", class.meaning()),
+        };
+        svg.key([x, y], colour(class), &meaning);
         y += 20.0;
     }
     if is_scatter {
