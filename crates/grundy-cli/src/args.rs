@@ -198,7 +198,8 @@ pub fn spell_out(word: OsString) -> OsString {
         return format!(" {value}").into();
     }
     let play = word.to_str().and_then(|word| word.strip_prefix("--")?.parse::<Convention>().ok());
-    play.filter(|&play| play != Convention::Score).map_or(word, |play| format!("--play={play}").into())
+    play.filter(|&play| play != Convention::Score)
+        .map_or(word, |play| format!("--play={play}").into())
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -155,7 +155,9 @@ impl<P: Clone + Eq + Hash> Minimax<P> {
             let known = self.known.get(&position);
             let mut done = match known.and_then(|it| it.settle(&window)) {
                 Some(score) => Some((reward, score.clone())),
-                None if known.is_some_and(|it| it.is_open) => return Err(cycle(game, path, &position)),
+                None if known.is_some_and(|it| it.is_open) => {
+                    return Err(cycle(game, path, &position));
+                }
                 None if self.listed == end => return Ok(None),
                 None => {
                     let (start, floor) = (options.len(), window.low.clone());
@@ -164,7 +166,8 @@ impl<P: Clone + Eq + Hash> Minimax<P> {
                     path.push(Frame { position, reward, start, window, floor, best: None });
                     game.options(&path[path.len() - 1].position, &mut options, budget)?;
                     if prunes {
-                        options[start..].sort_by(|(a, _), (b, _)| (&a.gain, a.again).cmp(&(&b.gain, b.again)));
+                        options[start..]
+                            .sort_by(|(a, _), (b, _)| (&a.gain, a.again).cmp(&(&b.gain, b.again)));
                     }
                     None
                 }
@@ -192,7 +195,9 @@ impl<P: Clone + Eq + Hash> Minimax<P> {
                 };
                 if let Some(Bounds { least, most, is_open }) = self.known.get_mut(&frame.position) {
                     *is_open = false;
-                    for (bound, _) in [(least, is_at_least), (most, is_at_most)].into_iter().filter(|it| it.1) {
+                    for (bound, _) in
+                        [(least, is_at_least), (most, is_at_most)].into_iter().filter(|it| it.1)
+                    {
                         *bound = Some(score.clone());
                     }
                 }
@@ -201,7 +206,12 @@ impl<P: Clone + Eq + Hash> Minimax<P> {
         }
     }
 
-    fn open<G: PointGame<Position = P>>(&mut self, game: &G, position: &P, budget: &Budget) -> Result<()> {
+    fn open<G: PointGame<Position = P>>(
+        &mut self,
+        game: &G,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<()> {
         self.listed += 1;
         if self.listed.is_multiple_of(4096) {
             budget.report("positions", self.listed as usize, None);

@@ -60,7 +60,8 @@ impl Move {
 
     /// Its labels and its place, for a game with no better words.
     pub fn in_words(&self, site: Site) -> String {
-        let labels: Vec<_> = self.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
+        let labels: Vec<_> =
+            self.with.iter().map(|(name, label)| format!("{name}={label}")).collect();
         let labels = if labels.is_empty() { "move".into() } else { labels.join(", ") };
         format!("{labels} in component {}", site.number)
     }

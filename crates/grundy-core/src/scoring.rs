@@ -1,8 +1,8 @@
 //! Games that are played for points.
 
 use crate::{
-    Budget, Component, Domain, Endings, Flow, Form, Int, Known, Move, Nat, Nature, Notation, Result,
-    Side, Site,
+    Budget, Component, Domain, Endings, Flow, Form, Int, Known, Move, Nat, Nature, Notation,
+    Result, Side, Site,
 };
 
 /// What a move brings the mover.

@@ -4,8 +4,7 @@ use std::cmp::Ordering;
 
 use fastrand::Rng;
 use grundy_core::{
-    Budget, Component, ErrorKind, Flow, Move, Moves, Nat, Need, Result, Side, Site,
-    Winner,
+    Budget, Component, ErrorKind, Flow, Move, Moves, Nat, Need, Result, Side, Site, Winner,
 };
 use grundy_games::{CATALOGUE, Entry, Setup, on_graph};
 use grundy_input::{Colour, GraphFile, Notes};

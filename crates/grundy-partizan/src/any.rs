@@ -61,7 +61,11 @@ macro_rules! shown {
             self.0.alphabet()
         }
 
-        fn pieces(&self, whole: &Component, budget: &Budget) -> Result<Option<Vec<(Component, Nat)>>> {
+        fn pieces(
+            &self,
+            whole: &Component,
+            budget: &Budget,
+        ) -> Result<Option<Vec<(Component, Nat)>>> {
             self.0.pieces(whole, budget)
         }
 

@@ -1,8 +1,8 @@
 //! Partizan games that people can name.
 
 use grundy_core::{
-    Budget, Component, Domain, Endings, Flow, Form, Known, Move, Moves, Nat, Nature,
-    Notation, Result, Side, Site,
+    Budget, Component, Domain, Endings, Flow, Form, Known, Move, Moves, Nat, Nature, Notation,
+    Result, Side, Site,
 };
 
 use crate::value::Value;

@@ -1,7 +1,8 @@
 //! A game whose moves a Python function lists. `grundy.game.Function` is the other side.
 
 use grundy::{
-    Arg, ArgType, Budget, Component, Flow, Form, Int, Move, Moves, Notation, Partizan, Result, Reward, Rules, Ruleset, Scoring, Side,
+    Arg, ArgType, Budget, Component, Flow, Form, Int, Move, Moves, Notation, Partizan, Result,
+    Reward, Rules, Ruleset, Scoring, Side,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -50,7 +51,13 @@ impl Function {
     }
 
     /// Calls one of its methods with a side and a position.
-    fn call<'py>(&self, py: Python<'py>, method: &str, side: Side, from: &Component) -> PyResult<Bound<'py, PyAny>> {
+    fn call<'py>(
+        &self,
+        py: Python<'py>,
+        method: &str,
+        side: Side,
+        from: &Component,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let value = |(at, arg): (usize, &Arg)| match arg {
             Arg::List(entries) => PyTuple::new(py, entries.iter().map(big))?.into_bound_py_any(py),
             _ => big(from.number(at)).into_bound_py_any(py),
@@ -128,7 +135,13 @@ impl Scoring for Listed {
         Partizan::forms(self)
     }
 
-    fn moves(&self, side: Side, from: &Component, budget: &Budget, receive: &mut dyn FnMut(Move) -> Flow) -> Flow {
+    fn moves(
+        &self,
+        side: Side,
+        from: &Component,
+        budget: &Budget,
+        receive: &mut dyn FnMut(Move) -> Flow,
+    ) -> Flow {
         budget.spend(2000)?;
         let moves = Python::attach(|py| self.function.moves(py, side, from));
         moves.map_err(|raised| self.raised.keep(raised))?.into_iter().try_for_each(receive)

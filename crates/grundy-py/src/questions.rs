@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use grundy::{
-    CATALOGUE, Counting, Field, Language, Layout, Measure, Position, Replies, Report, Session, Show, TextReader, ToReport,
-    Wanted,
+    CATALOGUE, Counting, Field, Language, Layout, Measure, Position, Replies, Report, Session,
+    Show, TextReader, ToReport, Wanted,
 };
 use pyo3::prelude::*;
 
@@ -68,11 +68,17 @@ pub fn batch(
     };
     let (by, kept) = settings.run(py, move |work| {
         let show = show.iter().map(|it| it.parse()).collect::<Result<Vec<Show>, _>>()?;
-        let (input, mut kept) = (TextReader::new("the input", text.as_bytes()), Replies::new(&show));
-        let by = game.session(work).batch_showing(game.source(), input, (&layout, &show), &mut |reply| {
-            kept.push(reply);
-            Ok(())
-        })?;
+        let (input, mut kept) =
+            (TextReader::new("the input", text.as_bytes()), Replies::new(&show));
+        let by = game.session(work).batch_showing(
+            game.source(),
+            input,
+            (&layout, &show),
+            &mut |reply| {
+                kept.push(reply);
+                Ok(())
+            },
+        )?;
         Ok((by, kept))
     })?;
     dict(py, &kept.report(&by))

@@ -46,9 +46,9 @@ pub fn table(
                     Cell::Value(value) => {
                         i64::try_from(&value).inspect_err(|_| large.push((index, big(&value)))).ok()
                     }
-                    Cell::Score(lead) => {
-                        i64::try_from(&lead).inspect_err(|_| large.push((index, Big(lead.clone())))).ok()
-                    }
+                    Cell::Score(lead) => i64::try_from(&lead)
+                        .inspect_err(|_| large.push((index, Big(lead.clone()))))
+                        .ok(),
                     Cell::Outcome(Winner::First) => Some(b'N'.into()),
                     Cell::Outcome(Winner::Second) => Some(b'P'.into()),
                     Cell::Outcome(_) => Some(b'D'.into()),

@@ -144,8 +144,8 @@ pub use grundy_core::{
     Arg, ArgType, Basis, Breaking, Budget, ClosedForm, ClosedForms, Component, Convention, Digraph,
     Domain, Endings, Error, ErrorKind, Evidence, Flow, Form, Game, Halt, Hint, Host, Int, Known,
     Label, Labels, Move, Moves, Nat, Nature, Need, Nimber, NodeNames, Notation, Options,
-    Periodicity, Progress, Result, Reward, Ruleset, Scoring, Search, SearchSize, Side, Sieve, Site, Solution,
-    Solver, SparseSpace, Suspense, System, Tameness, Window, Winner, mex, nim_mul,
+    Periodicity, Progress, Result, Reward, Ruleset, Scoring, Search, SearchSize, Side, Sieve, Site,
+    Solution, Solver, SparseSpace, Suspense, System, Tameness, Window, Winner, mex, nim_mul,
 };
 pub use grundy_engine::Evaluator;
 pub use grundy_games::{CATALOGUE, Entry, Parameter, Setup};

@@ -259,21 +259,29 @@ impl Session {
                 return Err(Error::input(clash).and(format!("choose one for the sum with {play}")));
             }
         };
-        if let Some(rules) = games.iter().find(|it| it.has_points() != (play == Convention::Score)) {
+        if let Some(rules) = games.iter().find(|it| it.has_points() != (play == Convention::Score))
+        {
             let why = match rules.has_points() {
                 true => format!("it is played for points, so it has no {play} play"),
-                false => "it has no points; those come from `play score` and `gains` in a rule file".into(),
+                false => {
+                    "it has no points; those come from `play score` and `gains` in a rule file"
+                        .into()
+                }
             };
             return Err(Error::input(why).at(rules.name()));
-        } else if let Some(rules) = games.iter().find(|rules| rules.has_rewards() && !rules.has_points()) {
+        } else if let Some(rules) =
+            games.iter().find(|rules| rules.has_rewards() && !rules.has_points())
+        {
             let has_endings = |file: &Arc<RuleFile>| {
-                file.program().can_win_at_once() || file.program().games.iter().any(|it| !it.ends.is_empty())
+                file.program().can_win_at_once()
+                    || file.program().games.iter().any(|it| !it.ends.is_empty())
             };
             return match play {
                 _ if games.len() > 1 => Err(rules.has_no("sums")),
                 Convention::Normal => Ok(play),
                 Convention::Misere if !rules.file.as_ref().is_some_and(has_endings) => Ok(play),
-                _ => Err(Error::input(format!("these rules have no meaning under {play} play")).at(rules.name())),
+                _ => Err(Error::input(format!("these rules have no meaning under {play} play"))
+                    .at(rules.name())),
             };
         } else if let Some(rules) = games.iter().find(|rules| rules.is_partizan()) {
             let why = match play {

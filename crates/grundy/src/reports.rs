@@ -8,7 +8,8 @@ use crate::questions::value::CALCULATED;
 use crate::report::{Field, Report, ToReport};
 use crate::{
     Answer, Cell, Change, Check, Count, Counterexample, Justification, Kernels, Measure,
-    MisereQuotient, MisereRow, MisereTable, Pattern, Reply, Show, Summary, Table, Turn, Valuation, Verified,
+    MisereQuotient, MisereRow, MisereTable, Pattern, Reply, Show, Summary, Table, Turn, Valuation,
+    Verified,
 };
 
 /// `name: value` pairs as a report. A pair that ends in `=> condition` is in the JSON only then.

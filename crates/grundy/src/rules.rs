@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy_core::{
-    Arg, Budget, Component, Convention, Domain, Error, Form, Nature, Result, Ruleset, Scoring, Side, Tameness,
+    Arg, Budget, Component, Convention, Domain, Error, Form, Nature, Result, Ruleset, Scoring,
+    Side, Tameness,
 };
 use grundy_engine::RuleFile;
 use grundy_input::{GraphFormat, plain, quoted};
@@ -180,7 +181,9 @@ impl Rules {
         let lines = if self.is_partizan() { "`wins if`, `loses if`" } else { "`loses if`" };
         let why = match self.has_rewards() {
             true => "without `play score`, `again` is for a lone component".into(),
-            false => format!("{lines} and `draw if` end the whole game, so they are for a lone component"),
+            false => format!(
+                "{lines} and `draw if` end the whole game, so they are for a lone component"
+            ),
         };
         Error::input(format!("{why}, and there are no {things}")).at(&self.name)
     }

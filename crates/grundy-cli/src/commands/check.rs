@@ -59,8 +59,13 @@ pub fn run(args: &Check, terminal: &Terminal, out: &mut Output) -> Outcome {
             session.check_program(rules, range, (&args.layout.into(), &args.say), &mut run)?
         }
         None => {
-            let claims = [(Measure::Value, &args.value), (Measure::Outcome, &args.losing), (Measure::Score, &args.score)];
-            let claim = claims.into_iter().find_map(|(of, formula)| Some((of, formula.as_deref()?)));
+            let claims = [
+                (Measure::Value, &args.value),
+                (Measure::Outcome, &args.losing),
+                (Measure::Score, &args.score),
+            ];
+            let claim =
+                claims.into_iter().find_map(|(of, formula)| Some((of, formula.as_deref()?)));
             let (of, formula) = claim.unwrap_or((Measure::Value, ""));
             let names: Vec<_> = args.vary.iter().map(|name| name.trim()).collect();
             match (&names[..], range) {

@@ -114,7 +114,9 @@ impl Dialogue<'_> {
     /// The position, with any points.
     fn picture(&mut self) -> grundy::Result<String> {
         let (person, totals) = (self.person as usize, self.game.totals()?);
-        let points = totals.map(|it| format!("\n     You have {}, and the computer {}.", it[person], it[1 - person]));
+        let points = totals.map(|it| {
+            format!("\n     You have {}, and the computer {}.", it[person], it[1 - person])
+        });
         Ok(self.game.picture() + &points.unwrap_or_default())
     }
 
@@ -143,9 +145,9 @@ impl Dialogue<'_> {
 
     fn list(&mut self, most: usize, out: &mut Output) -> Result<Vec<Turn>, Failure> {
         let (turns, has_more) = self.game.moves(most)?;
-        (1..).zip(&turns).try_for_each(|(number, turn)| {
-            writeln!(out, "{:>5} {turn}", format!("[{number}]"))
-        })?;
+        (1..)
+            .zip(&turns)
+            .try_for_each(|(number, turn)| writeln!(out, "{:>5} {turn}", format!("[{number}]")))?;
         if has_more {
             writeln!(
                 out,

@@ -147,7 +147,11 @@ fn write_line(line: Option<&Line>, out: &mut Output) -> Outcome {
         let words = turn.to_string();
         format!("{player} {}", if words.len() > 160 { &turn.text } else { &words })
     });
-    let more = (turns.len() > SHOWN).then(|| format!("and {} more, which --json has", turns.len() - SHOWN));
-    if turns.is_empty() { Ok(()) } else { out.field("line", lines.chain(more).collect::<Vec<_>>().join("\n")) }
+    let more = (turns.len() > SHOWN)
+        .then(|| format!("and {} more, which --json has", turns.len() - SHOWN));
+    if turns.is_empty() {
+        Ok(())
+    } else {
+        out.field("line", lines.chain(more).collect::<Vec<_>>().join("\n"))
+    }
 }
-

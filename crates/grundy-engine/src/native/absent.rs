@@ -29,7 +29,13 @@ impl Native {
         Ok(Listed::Declined)
     }
 
-    pub fn fill(&mut self, _: &Key, _: (&mut [i64], usize, Range<usize>), _: &mut Collector, _: &Budget) -> Result<Listed> {
+    pub fn fill(
+        &mut self,
+        _: &Key,
+        _: (&mut [i64], usize, Range<usize>),
+        _: &mut Collector,
+        _: &Budget,
+    ) -> Result<Listed> {
         Ok(Listed::Declined)
     }
 

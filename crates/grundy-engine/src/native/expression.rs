@@ -87,7 +87,11 @@ impl Emitter<'_, '_> {
     }
 
     /// The word that `write` gives for whether a condition holds.
-    pub fn either(&mut self, condition: &Expr, mut write: impl FnMut(&mut Self, bool) -> Value) -> Value {
+    pub fn either(
+        &mut self,
+        condition: &Expr,
+        mut write: impl FnMut(&mut Self, bool) -> Value,
+    ) -> Value {
         let ([otherwise, done], result) = (self.blocks(), self.builder.declare_var(I64));
         self.test(condition, otherwise);
         for (holds, next) in [(true, otherwise), (false, done)] {
@@ -269,7 +273,8 @@ impl Emitter<'_, '_> {
     fn constant_entry(&mut self, list: &Expr, index: &Expr) -> Option<Value> {
         let Kind::Const(grundy_lang::Value::List(entries)) = &list.kind else { return None };
         (list.ty == Type::INTS && self.shared.parameter(list).is_none()).then_some(())?;
-        let table: Box<[i64]> = entries.iter().map(|it| it.int().try_into().ok()).collect::<Option<_>>()?;
+        let table: Box<[i64]> =
+            entries.iter().map(|it| it.int().try_into().ok()).collect::<Option<_>>()?;
         let (index, length) = (self.value(index), self.number(table.len() as i64));
         let tables = &mut self.shared.sites.tables;
         tables.push(table);

@@ -98,7 +98,8 @@ impl Emitter<'_, '_> {
         self.each(&rule.clauses, Body::Plain, &mut |this| {
             let (one, index) = (this.number(1), this.number(rule.index as i64));
             this.result(&rule.result, Variant::Reporting(one), 0);
-            let [gain, again] = [&rule.gain, &rule.again].map(|part| this.value_or_zero(part.as_ref()));
+            let [gain, again] =
+                [&rule.gain, &rule.again].map(|part| this.value_or_zero(part.as_ref()));
             this.help(runtime::end_rewarded, &[index, gain, again]);
         });
         self.jump(done, done);

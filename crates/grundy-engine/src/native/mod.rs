@@ -78,12 +78,23 @@ impl Native {
         *self = Self::new(self.program.clone(), self.cache.clone());
     }
 
-    pub fn list(&mut self, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
+    pub fn list(
+        &mut self,
+        key: &Key,
+        collector: &mut Collector,
+        budget: &Budget,
+    ) -> Result<Listed> {
         self.list_of(Side::Left, key, collector, budget)
     }
 
     /// Lists one player's moves in a game for points, and in any other game all the moves.
-    pub fn list_of(&mut self, side: Side, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
+    pub fn list_of(
+        &mut self,
+        side: Side,
+        key: &Key,
+        collector: &mut Collector,
+        budget: &Budget,
+    ) -> Result<Listed> {
         assert!(self.layout.is_none());
         self.run(Task { side: side as i64, ..Task::default() }, key, collector, budget)
     }
@@ -103,7 +114,13 @@ impl Native {
     }
 
     #[inline]
-    fn run(&mut self, task: Task, key: &Key, collector: &mut Collector, budget: &Budget) -> Result<Listed> {
+    fn run(
+        &mut self,
+        task: Task,
+        key: &Key,
+        collector: &mut Collector,
+        budget: &Budget,
+    ) -> Result<Listed> {
         self.runs.windows.release();
         if self.cache.is_some() && self.version != Some(collector.table.version) {
             self.follow(collector, budget);

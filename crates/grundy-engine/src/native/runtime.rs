@@ -260,7 +260,13 @@ pub extern "C" fn end_move(context: &mut Context, rule: i64, _: i64, _: i64, _: 
     FAILED
 }
 
-pub extern "C" fn end_rewarded(context: &mut Context, rule: i64, gain: i64, again: i64, _: i64) -> i64 {
+pub extern "C" fn end_rewarded(
+    context: &mut Context,
+    rule: i64,
+    gain: i64,
+    again: i64,
+    _: i64,
+) -> i64 {
     if std::mem::take(&mut context.is_illegal) {
         context.collector.skip(rule as usize, 1);
         return 0;

@@ -146,7 +146,8 @@ impl Emitter<'_, '_> {
             let (arg, origin) = (args[axis.slot], self.number(axis.origin));
             let [from, to] = if axis.step > 0 { [origin, arg] } else { [arg, origin] };
             let steps = self.builder.ins().isub(to, from);
-            let is_inside = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, steps, axis.size as i64);
+            let is_inside =
+                self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, steps, axis.size as i64);
             self.only_if(is_inside, outside);
             let offset = self.builder.ins().imul_imm_s(steps, axis.stride as i64);
             place = self.builder.ins().iadd(place, offset);

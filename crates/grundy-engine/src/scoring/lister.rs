@@ -68,7 +68,12 @@ impl Lister {
 impl PointGame for Lister {
     type Position = Position;
 
-    fn options(&mut self, from @ (key, mover): &Position, options: &mut Vec<(Reward, Position)>, budget: &Budget) -> Result<()> {
+    fn options(
+        &mut self,
+        from @ (key, mover): &Position,
+        options: &mut Vec<(Reward, Position)>,
+        budget: &Budget,
+    ) -> Result<()> {
         if key.is_empty() {
             return Ok(());
         }

@@ -10,8 +10,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Component, Convention, Domain, Endings, Flow, Form, Int, Known, Move, Nat, Nature, Result,
-    Scoring, Side, Site, Window,
+    Budget, Component, Convention, Domain, Endings, Flow, Form, Int, Known, Move, Nat, Nature,
+    Result, Scoring, Side, Site, Window,
 };
 use grundy_lang::Interpreter;
 use grundy_lang::ir::Program;
@@ -34,7 +34,8 @@ impl ScoringGame {
         if is_fast {
             Arc::make_mut(&mut program).roots_mut().into_iter().for_each(prefix::rewrite);
         }
-        let scorer = is_fast.then(|| Scorer::new(program.clone(), shared.machine_code.clone()).into());
+        let scorer =
+            is_fast.then(|| Scorer::new(program.clone(), shared.machine_code.clone()).into());
         Self { program, shared, scorer }
     }
 }
@@ -44,7 +45,13 @@ impl Scoring for ScoringGame {
         self.program.forms()
     }
 
-    fn moves(&self, side: Side, from: &Component, budget: &Budget, receive: &mut dyn FnMut(Move) -> Flow) -> Flow {
+    fn moves(
+        &self,
+        side: Side,
+        from: &Component,
+        budget: &Budget,
+        receive: &mut dyn FnMut(Move) -> Flow,
+    ) -> Flow {
         Interpreter::of_side(&self.program, side, budget).list_rewarded(from, receive)
     }
 
@@ -56,8 +63,17 @@ impl Scoring for ScoringGame {
         self.program.has_sides()
     }
 
-    fn score(&self, mover: Side, piece: &Component, window: &Window, budget: &Budget) -> Result<Known<Int>> {
-        self.scorer.as_ref().map(|it| it.borrow_mut().score(mover, piece, window, budget)).transpose()
+    fn score(
+        &self,
+        mover: Side,
+        piece: &Component,
+        window: &Window,
+        budget: &Budget,
+    ) -> Result<Known<Int>> {
+        self.scorer
+            .as_ref()
+            .map(|it| it.borrow_mut().score(mover, piece, window, budget))
+            .transpose()
     }
 
     fn nature(&self) -> Nature {

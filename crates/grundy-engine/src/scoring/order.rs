@@ -29,11 +29,13 @@ impl Trials {
     /// Plays one game for each argument, in which that is kept as high as it can be.
     pub fn play(lister: &mut Lister, root: &Position, budget: &Budget) -> Result<Option<Self>> {
         let (start, games) = (root.0[1..].to_vec(), &lister.program.games);
-        if games.len() > 1 || !games[0].is_numeric() || !(1..=MOST_ARGUMENTS).contains(&start.len()) {
+        if games.len() > 1 || !games[0].is_numeric() || !(1..=MOST_ARGUMENTS).contains(&start.len())
+        {
             return Ok(None);
         }
         let (highest, reach) = (start.clone(), vec![0; start.len()]);
-        let (mut trials, mut options) = (Self { start, highest, reach, directions: FxHashSet::default() }, Vec::new());
+        let (mut trials, mut options) =
+            (Self { start, highest, reach, directions: FxHashSet::default() }, Vec::new());
         for slot in 0..trials.start.len() {
             let (mut at, mut idle) = (root.clone(), 0);
             for _ in 0..LONGEST {
@@ -66,20 +68,29 @@ impl Trials {
         let (mut open, mut axes) = (self.directions.iter().collect_vec(), Vec::new());
         let mut slots = (0..self.start.len()).collect_vec();
         while !slots.is_empty() {
-            let is_one_way = |&slot: &usize| open.iter().map(|it| it[slot]).filter(|&it| it != 0).all_equal();
+            let is_one_way =
+                |&slot: &usize| open.iter().map(|it| it[slot]).filter(|&it| it != 0).all_equal();
             let slot = slots.remove(slots.iter().position(is_one_way)?);
             let rises = open.iter().any(|direction| direction[slot] > 0);
             open.retain(|direction| direction[slot] == 0);
             let (start, falls) = (self.start[slot], self.directions.iter().any(|it| it[slot] < 0));
-            let (low, high) = (if falls { 0 } else { start }, start + (self.highest[slot] - start) * slack);
+            let (low, high) =
+                (if falls { 0 } else { start }, start + (self.highest[slot] - start) * slack);
             let (origin, step) = if rises { (high as i64, -1) } else { (low as i64, 1) };
-            axes.push(Axis { slot, origin, step, size: usize::try_from(high - low + 1).ok()?, stride: 0 });
+            axes.push(Axis {
+                slot,
+                origin,
+                step,
+                size: usize::try_from(high - low + 1).ok()?,
+                stride: 0,
+            });
         }
         axes.iter_mut().try_rfold(sides, |stride, axis| {
             axis.stride = stride;
             stride.checked_mul(axis.size).filter(|&cells| cells < usize::MAX >> 8)
         })?;
-        let reach = usize::try_from(self.reach[axes[0].slot] * slack * slack).ok()?.clamp(1, axes[0].size);
+        let reach =
+            usize::try_from(self.reach[axes[0].slot] * slack * slack).ok()?.clamp(1, axes[0].size);
         open.is_empty().then_some(Layout { axes, sides, reach })
     }
 }

@@ -29,16 +29,29 @@ pub struct Scorer {
 
 impl Scorer {
     pub fn new(program: Arc<Program>, code: Arc<CodeCache>) -> Self {
-        let is_light = !program.exprs().any(|it| matches!(it.kind, Kind::Call(..) | Kind::Each(..)));
-        Self { lister: Lister::new(program, code), search: Minimax::default(), table: None, is_light }
+        let is_light =
+            !program.exprs().any(|it| matches!(it.kind, Kind::Call(..) | Kind::Each(..)));
+        Self {
+            lister: Lister::new(program, code),
+            search: Minimax::default(),
+            table: None,
+            is_light,
+        }
     }
 
-    pub fn score(&mut self, mover: Side, piece: &Component, window: &Window, budget: &Budget) -> Result<(Int, Basis)> {
+    pub fn score(
+        &mut self,
+        mover: Side,
+        piece: &Component,
+        window: &Window,
+        budget: &Budget,
+    ) -> Result<(Int, Basis)> {
         match self.find(mover, piece, window, budget) {
             // The rules may fail only in an order that play does not reach, and an error must name
             // positions that it does.
             Err(error)
-                if self.lister.collector.ignores_order() && matches!(error.kind(), ErrorKind::Input | ErrorKind::Cycle) =>
+                if self.lister.collector.ignores_order()
+                    && matches!(error.kind(), ErrorKind::Input | ErrorKind::Cycle) =>
             {
                 self.lister.collector = collector(&self.lister.program, Order::Kept);
                 self.find(mover, piece, window, budget)
@@ -47,7 +60,13 @@ impl Scorer {
         }
     }
 
-    fn find(&mut self, mover: Side, piece: &Component, window: &Window, budget: &Budget) -> Result<(Int, Basis)> {
+    fn find(
+        &mut self,
+        mover: Side,
+        piece: &Component,
+        window: &Window,
+        budget: &Budget,
+    ) -> Result<(Int, Basis)> {
         let (root, before) = (self.lister.position(mover, piece), self.search.listed);
         let (mut round, mut trials, mut slack, mut is_new) = (0, None, 1, true);
         loop {
@@ -55,7 +74,9 @@ impl Scorer {
                 && let Some(score) = table.get(&root.0[1..], root.1, budget)?
             {
                 return Ok((score.into(), TABLE));
-            } else if let Some(score) = self.search.round(&mut self.lister, (&root, window), round, budget)? {
+            } else if let Some(score) =
+                self.search.round(&mut self.lister, (&root, window), round, budget)?
+            {
                 return Ok((score, self.search.basis()));
             }
             let program = &self.lister.program.clone();
@@ -67,10 +88,14 @@ impl Scorer {
                 trials = Trials::play(&mut self.lister, &root, budget)?;
             }
             let sides = 1 + usize::from(program.has_sides());
-            if let Some(layout) = trials.as_ref().filter(|_| slack <= MOST_SLACK).and_then(|it| it.layout(sides, slack))
+            if let Some(layout) = trials
+                .as_ref()
+                .filter(|_| slack <= MOST_SLACK)
+                .and_then(|it| it.layout(sides, slack))
                 && self.is_due(layout.cells(), self.search.listed - before)
             {
-                (self.table, slack, is_new) = (ScoreTable::new(program, layout, budget), 2 * slack, true);
+                (self.table, slack, is_new) =
+                    (ScoreTable::new(program, layout, budget), 2 * slack, true);
             }
             round += 1;
         }
@@ -79,7 +104,9 @@ impl Scorer {
     /// Whether a table is worth its cells, now that the search has listed so many positions in vain.
     fn is_due(&self, cells: usize, listed: u64) -> bool {
         let cells_a_listing = if self.is_light { 256 } else { 16 };
-        self.is_light && cells <= CHEAP || cells as u64 <= listed * cells_a_listing || self.search.is_crowded()
+        self.is_light && cells <= CHEAP
+            || cells as u64 <= listed * cells_a_listing
+            || self.search.is_crowded()
     }
 
     pub fn report(&self, log: &Log) {

@@ -44,7 +44,8 @@ impl ScoreTable {
         let held = block + margin * (1 + all / block);
         budget.room_for(&held.into(), 2 * size_of::<i64>(), "cells").ok()?;
         budget.time_for(&(4 * all).into(), "the table").ok()?;
-        let (native, collector) = (Native::sweeping(program.clone(), layout.clone()), collector(program, Order::Kept));
+        let (native, collector) =
+            (Native::sweeping(program.clone(), layout.clone()), collector(program, Order::Kept));
         let (margins, cells) = (vec![vec![UNKNOWN; margin].into()], Vec::new());
         Some(Self { layout, native, collector, block, margin, margins, cells, filled: None })
     }
@@ -56,9 +57,12 @@ impl ScoreTable {
 
     /// The mover's lead, if the table has it.
     pub fn get(&mut self, args: &[u64], mover: Side, budget: &Budget) -> Result<Option<i64>> {
-        let Some(place) = self.layout.place(args).map(|it| it + mover as usize) else { return Ok(None) };
+        let Some(place) = self.layout.place(args).map(|it| it + mover as usize) else {
+            return Ok(None);
+        };
         loop {
-            let at = self.filled.and_then(|index| (place + self.margin).checked_sub(index * self.block));
+            let at =
+                self.filled.and_then(|index| (place + self.margin).checked_sub(index * self.block));
             if let Some(&cell) = at.and_then(|at| self.cells.get(at)) {
                 return Ok(Some(cell).filter(|&cell| cell != UNKNOWN));
             } else if !self.fill((place / self.block).min(self.margins.len() - 1), budget)? {
@@ -78,10 +82,12 @@ impl ScoreTable {
         let (shift, row) = (place.wrapping_sub(*margin), layout.inner().size * layout.sides);
         let mut key = vec![0; 1 + layout.axes.len()];
         while place < end {
-            let (length, first) = ((row - place % row).min(end - place).min(LONGEST_ROW), place.wrapping_sub(shift));
+            let (length, first) =
+                ((row - place % row).min(end - place).min(LONGEST_ROW), place.wrapping_sub(shift));
             budget.spend(32 + 4 * length)?;
             layout.position(place, &mut key[1..]);
-            let listed = native.fill(&key, (cells, shift, first..first + length), collector, budget)?;
+            let listed =
+                native.fill(&key, (cells, shift, first..first + length), collector, budget)?;
             if !matches!(listed, Listed::Done { .. }) {
                 return Ok(false);
             }

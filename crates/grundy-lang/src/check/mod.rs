@@ -173,7 +173,8 @@ impl<'a> Checker<'a> {
     fn rule(&mut self, written: &tree::Move<'a>) -> Fallible<Rule> {
         let (clauses, (result, gain, again)) = self.under(&written.clauses, |checker| {
             let result = checker.expect(&written.result, Type::POSITION)?;
-            let mut part = |node: &Option<_>, ty| node.as_ref().map(|it| checker.expect(it, ty)).transpose();
+            let mut part =
+                |node: &Option<_>, ty| node.as_ref().map(|it| checker.expect(it, ty)).transpose();
             Ok((result, part(&written.gain, Type::INT)?, part(&written.again, Type::BOOL)?))
         })?;
         self.rules += 1;

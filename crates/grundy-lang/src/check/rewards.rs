@@ -11,7 +11,8 @@ pub(super) fn admit(program: &Program) -> Fallible<()> {
         return Ok(());
     }
     let gains = program.rules().flat_map(|rule| &rule.gain);
-    if let Some(points) = gains.chain(program.games.iter().flat_map(|game| &game.ends_with)).next() {
+    if let Some(points) = gains.chain(program.games.iter().flat_map(|game| &game.ends_with)).next()
+    {
         return points.span.fail("points count only in a file that has the line `play score`");
     }
     let Some(again) = program.rules().find_map(|rule| rule.again.as_ref()) else { return Ok(()) };

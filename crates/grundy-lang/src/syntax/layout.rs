@@ -78,9 +78,11 @@ fn continues(margin: Option<&str>, indent: &str, line: &[Token]) -> Fallible<boo
 /// Whether the line opens with two words that no expression could hold.
 fn plainly_starts(line: &[Token]) -> bool {
     let [first, second, ..] = line else { return false };
-    matches!((first.text, second.text), ("wins", "if") | ("ends", "with") | ("left" | "right", "move"))
-        || (["move", "given"].contains(&first.text) || DECLARATIONS.contains(&first.text))
-            && matches!(second.kind, TokenKind::Name | TokenKind::Number)
+    matches!(
+        (first.text, second.text),
+        ("wins", "if") | ("ends", "with") | ("left" | "right", "move")
+    ) || (["move", "given"].contains(&first.text) || DECLARATIONS.contains(&first.text))
+        && matches!(second.kind, TokenKind::Name | TokenKind::Number)
 }
 
 fn width(indent: &str) -> usize {

@@ -63,7 +63,9 @@ pub fn by_induction(
     if question.form < program.form_of(0) {
         return Err(unproved("such a proof is of one game, and not of a `start` line"));
     } else if program.has_rewards() && (program.play != Convention::Score || !question.adds_up()) {
-        return Err(unproved("a proof about moves that may keep the turn or score is of the score"));
+        return Err(unproved(
+            "a proof about moves that may keep the turn or score is of the score",
+        ));
     } else if program.has_rewards() && program.has_sides() {
         return Err(unproved("such a proof is of a score that is the same whoever moves"));
     } else if program.is_partizan()

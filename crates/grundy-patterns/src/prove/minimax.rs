@@ -26,9 +26,11 @@ impl<'a> Options<'_, 'a> {
             match parts.first() {
                 _ if splits(&parts) => Err(unproved("scores do not add up, and a move splits")),
                 None => then(machine, gain),
-                Some(next) => (self.claim)(machine, next.form, &next.args, &mut |machine, score| {
-                    then(machine, if again { &gain + score } else { &gain - &score })
-                }),
+                Some(next) => {
+                    (self.claim)(machine, next.form, &next.args, &mut |machine, score| {
+                        then(machine, if again { &gain + score } else { &gain - &score })
+                    })
+                }
             }
         })
     }

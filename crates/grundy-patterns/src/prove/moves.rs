@@ -119,7 +119,9 @@ impl<'a> Machine<'a> {
             }
         };
         match &rule.gain {
-            Some(gain) => self.eval(gain, scope, &mut |this, gain| with_gain(this, gain.number().clone())),
+            Some(gain) => {
+                self.eval(gain, scope, &mut |this, gain| with_gain(this, gain.number().clone()))
+            }
             None => with_gain(self, Linear::default()),
         }
     }

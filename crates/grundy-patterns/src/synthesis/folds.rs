@@ -127,7 +127,16 @@ impl<'a> Folder<'a> {
             (problem.letter(letter as i64), 0, Box::new(move |_, _| rank))
         });
         let (leaves, seen) = Default::default();
-        Self { x: x(), maps, tests, marks: [marks, letters.collect()], dearest, is_score: problem.is_score, leaves, seen }
+        Self {
+            x: x(),
+            maps,
+            tests,
+            marks: [marks, letters.collect()],
+            dearest,
+            is_score: problem.is_score,
+            leaves,
+            seen,
+        }
     }
 
     fn fold(&mut self, view: &View) {
@@ -200,11 +209,14 @@ impl<'a> Folder<'a> {
         // Players who take turns share out a list, or wear it down to its middle.
         if *is_score {
             let alternating = |ys: Term| {
-                let [own, other] = [0, 1].map(|first| Term::fold(Fold::Sum, [cut(Op::Stride, ys.clone(), first, 2)]));
+                let [own, other] = [0, 1]
+                    .map(|first| Term::fold(Fold::Sum, [cut(Op::Stride, ys.clone(), first, 2)]));
                 own - other
             };
             add(alternating(ys()), 0, &|ys, _| Some(ys.iter().rfold(0, |rest, y| y - rest)));
-            add(alternating(call(Op::Reversed, ys())), 0, &|ys, _| Some(ys.iter().fold(0, |rest, y| y - rest)));
+            add(alternating(call(Op::Reversed, ys())), 0, &|ys, _| {
+                Some(ys.iter().fold(0, |rest, y| y - rest))
+            });
             let middle = ys().op(Op::Index, (call(Op::Len, unsorted) - 1) / 2);
             add(middle, 3, &|ys, _| ys.get(ys.len().checked_sub(1)? / 2).copied());
         }

@@ -103,7 +103,11 @@ impl Problem {
         let args = sample.args.iter().map(|name| (name.clone(), ArgType::Number)).collect();
         let inputs = |index| sample.point(index).into_iter().map(|arg| Datum::Number(arg as i64));
         let examples = sample.wanted().map(|(at, entry)| Example::new(inputs(at).collect(), entry));
-        Self { examples: examples.collect(), is_score: sample.is_score(), ..Self::new(args, sample.is_outcome) }
+        Self {
+            examples: examples.collect(),
+            is_score: sample.is_score(),
+            ..Self::new(args, sample.is_outcome)
+        }
     }
 
     /// The places of the inputs of one type, with their names.

@@ -16,7 +16,8 @@ pub fn best_moves(
     cx: Context,
     receive: &mut dyn FnMut(&dyn Oracle, usize, Move) -> Flow,
 ) -> Flow<bool> {
-    let (window, mut has_move) = (Window { low: Some(score - 1), high: Some(score.clone()) }, false);
+    let (window, mut has_move) =
+        (Window { low: Some(score - 1), high: Some(score.clone()) }, false);
     for (index, piece) in sum.pieces.iter().enumerate() {
         // There may be no end of moves, so they are listed in ever larger lots.
         let mut done = 0;
@@ -24,8 +25,11 @@ pub fn best_moves(
             let (end, lot) = (4 + 4 * done, lot(oracle, piece, done..4 + 4 * done, cx)?);
             (done, has_move) = (done + lot.len(), has_move || !lot.is_empty());
             for made in lot {
-                let (after, next) = (after(sum.pieces, index, &made), cx.moving(made.reward.next(cx.mover)));
-                if made.reward.lead(&oracle.score(&after, &window.after(&made.reward), next)?) >= *score {
+                let (after, next) =
+                    (after(sum.pieces, index, &made), cx.moving(made.reward.next(cx.mover)));
+                if made.reward.lead(&oracle.score(&after, &window.after(&made.reward), next)?)
+                    >= *score
+                {
                     receive(oracle, index, made)?;
                 }
             }
@@ -37,7 +41,12 @@ pub fn best_moves(
     Ok(has_move)
 }
 
-fn lot(oracle: &dyn Oracle, piece: &Piece, wanted: std::ops::Range<usize>, cx: Context) -> Result<Vec<Move>> {
+fn lot(
+    oracle: &dyn Oracle,
+    piece: &Piece,
+    wanted: std::ops::Range<usize>,
+    cx: Context,
+) -> Result<Vec<Move>> {
     let (mut lot, mut count) = (Vec::new(), 0);
     let mut keep = |made| {
         lot.extend(wanted.contains(&count).then_some(made));

@@ -55,7 +55,17 @@ impl Games {
     pub fn new(rules: Vec<Rules>, convention: Convention) -> Self {
         let (caches, (searched, wild, arena, forms, in_turns, scores)) =
             (rules.iter().map(|_| Cache::default()).collect(), Default::default());
-        Self { rules: Rulesets(rules), convention, caches, searched, wild, arena, forms, in_turns, scores }
+        Self {
+            rules: Rulesets(rules),
+            convention,
+            caches,
+            searched,
+            wild,
+            arena,
+            forms,
+            in_turns,
+            scores,
+        }
     }
 
     /// Forgets every game.

@@ -40,7 +40,8 @@ pub fn score(games: &mut Games, pieces: &[Piece], window: &Window, cx: Context) 
         {
             return Ok(score);
         } else if let Some(ruleset) = rules.ruleset.as_scoring()
-            && let Some(score) = cx.accept(ruleset.score(cx.mover, &piece.component, window, cx.budget)?)
+            && let Some(score) =
+                cx.accept(ruleset.score(cx.mover, &piece.component, window, cx.budget)?)
         {
             return Ok(score);
         }
@@ -62,7 +63,12 @@ pub fn ending(rules: &Rulesets, pieces: &[Piece], cx: Context) -> Result<Int> {
 }
 
 /// The moves of a component, as the mover has them.
-pub fn moves(rules: &Rulesets, (game, from): &Summand, mover: Side, budget: &Budget) -> Result<Vec<Move>> {
+pub fn moves(
+    rules: &Rulesets,
+    (game, from): &Summand,
+    mover: Side,
+    budget: &Budget,
+) -> Result<Vec<Move>> {
     let mut all = Vec::new();
     let mut keep = |made| Ok(budget.grow(&mut all, 1).map(|()| all.push(made))?);
     match rules[*game].ruleset.as_scoring().map(|it| it.moves(mover, from, budget, &mut keep)) {
@@ -73,14 +79,22 @@ pub fn moves(rules: &Rulesets, (game, from): &Summand, mover: Side, budget: &Bud
 
 fn flat(pieces: &[Piece], budget: &Budget) -> Result<Vec<Summand>> {
     let mut sum = Vec::new();
-    pieces.iter().try_for_each(|it| expand(&mut sum, (it.game, it.component.clone()), &it.copies, budget))?;
+    pieces
+        .iter()
+        .try_for_each(|it| expand(&mut sum, (it.game, it.component.clone()), &it.copies, budget))?;
     Ok(sum)
 }
 
 impl Sums<'_> {
-    fn position(&mut self, mut sum: Vec<Summand>, mover: Side, budget: &Budget) -> Result<Position> {
+    fn position(
+        &mut self,
+        mut sum: Vec<Summand>,
+        mover: Side,
+        budget: &Budget,
+    ) -> Result<Position> {
         if sum.len() > 1 {
-            let parts = sum.into_iter().map(|part| Ok((!self.is_spent(&part, budget)?).then_some(part)));
+            let parts =
+                sum.into_iter().map(|part| Ok((!self.is_spent(&part, budget)?).then_some(part)));
             sum = parts.flatten_ok().collect::<Result<_>>()?;
             sum.sort_unstable();
         }
@@ -88,12 +102,14 @@ impl Sums<'_> {
     }
 
     fn is_spent(&mut self, part @ (game, at): &Summand, budget: &Budget) -> Result<bool> {
-        let (None, Some(ruleset)) = (self.spent.get(part), self.rules[*game].ruleset.as_scoring()) else {
+        let (None, Some(ruleset)) = (self.spent.get(part), self.rules[*game].ruleset.as_scoring())
+        else {
             return Ok(self.spent.get(part) == Some(&true));
         };
         // Where the rules fail, they fail again if play comes to that.
         let is_stuck = |side| ruleset.moves(side, at, budget, &mut |_| Err(Halt::Enough)).is_ok();
-        let is_spent = Side::BOTH.into_iter().all(is_stuck) && ruleset.ends_with(at, budget).is_ok_and(|it| it.is_zero());
+        let is_spent = Side::BOTH.into_iter().all(is_stuck)
+            && ruleset.ends_with(at, budget).is_ok_and(|it| it.is_zero());
         self.spent.insert(part.clone(), is_spent);
         Ok(is_spent)
     }
@@ -102,7 +118,12 @@ impl Sums<'_> {
 impl PointGame for Sums<'_> {
     type Position = Position;
 
-    fn options(&mut self, (sum, mover): &Position, options: &mut Vec<(Reward, Position)>, budget: &Budget) -> Result<()> {
+    fn options(
+        &mut self,
+        (sum, mover): &Position,
+        options: &mut Vec<(Reward, Position)>,
+        budget: &Budget,
+    ) -> Result<()> {
         for (index, part) in sum.iter().enumerate().dedup_by(|a, b| a.1 == b.1) {
             for Move { to, reward, .. } in moves(self.rules, part, *mover, budget)? {
                 budget.spend(256 + 64 * sum.len())?;
@@ -118,7 +139,9 @@ impl PointGame for Sums<'_> {
 
     fn ending(&mut self, (sum, mover): &Position, budget: &Budget) -> Result<Int> {
         let mut points = Int::ZERO;
-        for (ruleset, at) in sum.iter().filter_map(|(game, at)| Some((self.rules[*game].ruleset.as_scoring()?, at))) {
+        for (ruleset, at) in
+            sum.iter().filter_map(|(game, at)| Some((self.rules[*game].ruleset.as_scoring()?, at)))
+        {
             match ruleset.endings().map(|it| it.ending(at, budget)).transpose()?.flatten() {
                 Some(Winner::First) => return Ok(Int::ONE),
                 Some(Winner::Draw) => return Ok(Int::ZERO),

@@ -60,7 +60,9 @@ pub fn each_turn(
         match ruleset.as_scoring().map(|it| it.moves(cx.mover, component, cx.budget, &mut pass)) {
             Some(Err(Halt::Failed(error))) => return Err(error),
             Some(_) => {}
-            None => drop(Moves::run(cx.budget, Need::Some, list, |with, to| pass(Move::new(with, to)))?),
+            None => {
+                drop(Moves::run(cx.budget, Need::Some, list, |with, to| pass(Move::new(with, to)))?)
+            }
         }
         match flow {
             Ok(()) => {}

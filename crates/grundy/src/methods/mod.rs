@@ -21,7 +21,8 @@ use method::Method;
 pub(crate) use partizan::ByWinners;
 use sprague_grundy::{SpragueGrundy, by_theorem, found_tame};
 
-pub(crate) const METHODS: &[&dyn Method] = &[&scoring::Scoring, &partizan::Partizan, &endings::Ending(BY_MOVES)];
+pub(crate) const METHODS: &[&dyn Method] =
+    &[&scoring::Scoring, &partizan::Partizan, &endings::Ending(BY_MOVES)];
 
 /// For games that end only for want of a move, or in a win at once.
 const BY_MOVES: &[&dyn Method] = &[

@@ -16,7 +16,11 @@ pub(super) struct Scoring;
 struct BestMoves(Int);
 
 impl Method for Scoring {
-    fn decide(&self, games: &mut Games, Query { goal, pieces, cx }: Query) -> Result<Option<Decision>> {
+    fn decide(
+        &self,
+        games: &mut Games,
+        Query { goal, pieces, cx }: Query,
+    ) -> Result<Option<Decision>> {
         if !games.rules.has_rewards() {
             return Ok(None);
         }
@@ -42,24 +46,40 @@ impl Strategy for BestMoves {
             found.offer_ending(oracle.rules(), index)?;
         }
         let sum = found.sum;
-        best_moves(oracle, sum, &self.0, cx, &mut |oracle, index, made| found.offer(oracle.rules(), index, made)).map(drop)
+        best_moves(oracle, sum, &self.0, cx, &mut |oracle, index, made| {
+            found.offer(oracle.rules(), index, made)
+        })
+        .map(drop)
     }
 
     fn argue(&self, oracle: &mut dyn Oracle, sum: Sum, cx: Context) -> Result<Vec<String>> {
         let has_points = cx.play == Convention::Score;
         let rule = match has_points {
-            true => "A move's lead is its gain, less the lead of the opponent after it; or plus the mover's own, after `again`.",
-            false => "A move wins if the opponent then loses; or if the mover then wins, after `again`.",
+            true => {
+                "A move's lead is its gain, less the lead of the opponent after it; or plus the mover's own, after `again`."
+            }
+            false => {
+                "A move wins if the opponent then loses; or if the mover then wins, after `again`."
+            }
         };
         let options = cx.attempt(STEP_WORK, |cx| {
             let (turns, has_more) = first_turns(oracle.rules(), sum.summands, .., SHOWN, cx)?;
-            let mut lines = vec![String::from(if turns.is_empty() { "There is no move." } else { "The moves:" })];
+            let mut lines = vec![String::from(if turns.is_empty() {
+                "There is no move."
+            } else {
+                "The moves:"
+            })];
             for turn in turns {
-                let (after, Some(reward)) = (turn.apply(sum.summands), &turn.reward) else { continue };
-                let next = oracle.score(&after, &Window::default(), cx.moving(reward.next(cx.mover)))?;
+                let (after, Some(reward)) = (turn.apply(sum.summands), &turn.reward) else {
+                    continue;
+                };
+                let next =
+                    oracle.score(&after, &Window::default(), cx.moving(reward.next(cx.mover)))?;
                 let (lead, sign) = (reward.lead(&next), if reward.again { '+' } else { '-' });
                 let result = match Winner::by_lead(&lead) {
-                    _ if has_points && next < Int::ZERO => format!("{} {sign} ({next}) = {lead}", reward.gain),
+                    _ if has_points && next < Int::ZERO => {
+                        format!("{} {sign} ({next}) = {lead}", reward.gain)
+                    }
                     _ if has_points => format!("{} {sign} {next} = {lead}", reward.gain),
                     Winner::First => "it wins".into(),
                     Winner::Second => "it loses".into(),

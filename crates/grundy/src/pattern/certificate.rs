@@ -8,8 +8,8 @@ use grundy_patterns::prove::Relations;
 use serde::{Deserialize, Serialize};
 
 use super::induction::{Induction, Rung};
-use super::text::RuleText;
 use super::proof::Proof;
+use super::text::RuleText;
 use super::{Derivation, Pattern};
 use crate::Measure;
 

@@ -21,8 +21,14 @@ const ENOUGH_ENTRIES: usize = 1 << 14;
 type Numbers = Vec<Sample>;
 
 /// The pattern of the scores, or of the outcomes that their signs give.
-pub fn scores(tables: &mut dyn Tables, asked: Subject, effort: Effort, cx: Context) -> Result<Pattern> {
-    let (subject, has_sides) = (Subject { of: Measure::Score, ..asked }, tables.rules().has_sides());
+pub fn scores(
+    tables: &mut dyn Tables,
+    asked: Subject,
+    effort: Effort,
+    cx: Context,
+) -> Result<Pattern> {
+    let (subject, has_sides) =
+        (Subject { of: Measure::Score, ..asked }, tables.rules().has_sides());
     let find = if subject.has_lists(tables.rules()) { lists::find } else { find };
     let mut pattern = find(tables, subject, effort, cx)?;
     // The guessers speak of values.

@@ -105,9 +105,9 @@ impl Planner {
         query: Query,
         ask: impl Fn(&mut Games, Query) -> Result<Option<T>>,
     ) -> Result<T> {
-        let answer = self.with_patterns(query, ask).map_err(|error| {
-            advise_on_cycle(error, &self.games.rules, query.cx.play)
-        })?;
+        let answer = self
+            .with_patterns(query, ask)
+            .map_err(|error| advise_on_cycle(error, &self.games.rules, query.cx.play))?;
         answer.ok_or_else(|| Error::input("no method covers the question"))
     }
 
@@ -160,9 +160,14 @@ impl Planner {
         }
         if rules.has_rewards() {
             // The numbers that a `start` line makes of its parameters are indexes, with no pattern.
-            let is_typed = |it: &&Piece| it.is_whole || it.start.is_some() || !rules[it.game].forms[0].args.is_empty();
-            let subject = |it: &Piece| Subject::of(&rules[it.game], it.typed().form(), Measure::Value, cx);
-            return Vec::from_iter(Piece::lone(pieces).filter(is_typed).map(|it| (it.game, subject(it))));
+            let is_typed = |it: &&Piece| {
+                it.is_whole || it.start.is_some() || !rules[it.game].forms[0].args.is_empty()
+            };
+            let subject =
+                |it: &Piece| Subject::of(&rules[it.game], it.typed().form(), Measure::Value, cx);
+            return Vec::from_iter(
+                Piece::lone(pieces).filter(is_typed).map(|it| (it.game, subject(it))),
+            );
         }
         let by_values = pieces.iter().all(|piece| tallies(&rules[piece.game], cx.play));
         let alone = match goal {

@@ -24,7 +24,12 @@ pub struct Line {
 }
 
 /// A best game from a sum whose score is known, unless it is too long.
-pub fn best_line(oracle: &mut dyn Oracle, sum: &[Summand], score: &Int, cx: Context) -> Result<Option<Line>> {
+pub fn best_line(
+    oracle: &mut dyn Oracle,
+    sum: &[Summand],
+    score: &Int,
+    cx: Context,
+) -> Result<Option<Line>> {
     let work = match cx.justification().evidence() {
         Evidence::Theorem | Evidence::Computed => u64::MAX,
         _ => PATTERN_WORK[usize::from(sum.iter().any(|(_, part)| has_list(part)))],
@@ -32,7 +37,12 @@ pub fn best_line(oracle: &mut dyn Oracle, sum: &[Summand], score: &Int, cx: Cont
     Ok(cx.attempt(work, |cx| follow(oracle, sum.into(), score.clone(), cx))?.ok().flatten())
 }
 
-fn follow(oracle: &mut dyn Oracle, mut sum: Vec<Summand>, mut score: Int, mut cx: Context) -> Result<Option<Line>> {
+fn follow(
+    oracle: &mut dyn Oracle,
+    mut sum: Vec<Summand>,
+    mut score: Int,
+    mut cx: Context,
+) -> Result<Option<Line>> {
     let (first, mut line) = (cx.mover, Line { turns: Vec::new(), totals: Default::default() });
     while line.turns.len() < LONGEST {
         let Some(turn) = best_turn(oracle, &sum, &score, cx)? else {
@@ -52,7 +62,12 @@ fn follow(oracle: &mut dyn Oracle, mut sum: Vec<Summand>, mut score: Int, mut cx
 }
 
 /// The first move that keeps the score, or none at the end of play.
-pub fn best_turn(oracle: &mut dyn Oracle, summands: &[Summand], score: &Int, cx: Context) -> Result<Option<Turn>> {
+pub fn best_turn(
+    oracle: &mut dyn Oracle,
+    summands: &[Summand],
+    score: &Int,
+    cx: Context,
+) -> Result<Option<Turn>> {
     let pieces = &oracle.rules().pieces(summands, cx.budget)?;
     let (sum, mut best) = (Sum { summands, pieces }, None);
     let listed = best_moves(oracle, sum, score, cx, &mut |oracle, index, made| {
@@ -65,7 +80,10 @@ pub fn best_turn(oracle: &mut dyn Oracle, summands: &[Summand], score: &Int, cx:
         Ok(false) if scores::ending(oracle.rules(), pieces, cx)? == *score => Ok(None),
         Ok(_) => {
             let at = grundy_core::abridged(show_sum(oracle.rules(), summands));
-            Err(Error::new(ErrorKind::NoPattern, format!("the conjecture is wrong, as play from {at} does not give its score")))
+            Err(Error::new(
+                ErrorKind::NoPattern,
+                format!("the conjecture is wrong, as play from {at} does not give its score"),
+            ))
         }
     }
 }

@@ -89,7 +89,8 @@ impl Session {
                     stopped = Some(if rows.is_empty() { return Err(error) } else { error });
                     break;
                 }
-                classified => classified.map_err(|error| advise_on_cycle(error, &games.rules, cx.play))?,
+                classified => classified
+                    .map_err(|error| advise_on_cycle(error, &planner.games.rules, cx.play))?,
             };
             let loses = row.misere_value().is_zero();
             if sj_failure.is_none() && loses != sj.loses(Convention::AntiSg) {

@@ -49,7 +49,11 @@ impl Session {
         let forms = &planner.games.rules[0].forms;
         if subject.form > 0 {
             let (piece, whole) = (&forms[subject.form], &forms[0]);
-            let is = if planner.games.rules.has_rewards() { "only says where play starts" } else { "is a sum of pieces" };
+            let is = if planner.games.rules.has_rewards() {
+                "only says where play starts"
+            } else {
+                "is a sum of pieces"
+            };
             pattern.remarks.push(format!("this is about {piece}; {whole} {is}"));
         } else if outcomes == Some(subject) {
             pattern
@@ -134,7 +138,8 @@ fn find(planner: &mut Planner, subject: Subject, names: &[String], cx: Context) 
     }
     let pattern = search(&mut GameTables(&mut *planner, 0), subject, Effort::THOROUGH, cx)??;
     let rules = &planner.games.rules[0];
-    let parameters = Parameters::of(&pattern).filter(|_| !subject.has_lists(rules) && rules.is_impartial());
+    let parameters =
+        Parameters::of(&pattern).filter(|_| !subject.has_lists(rules) && rules.is_impartial());
     let general =
         parameters.map(|it| it.generalise(&pattern, subject, planner.game_with(0, cx)?, cx));
     Ok(optional(general.transpose())?.flatten().flatten().unwrap_or(pattern))

@@ -1,6 +1,8 @@
 //! Who wins a position, and with which moves.
 
-use grundy_core::{Convention, ErrorKind, Evidence, Halt, Hint, Int, Nat, Nimber, Result, Side, Winner};
+use grundy_core::{
+    Convention, ErrorKind, Evidence, Halt, Hint, Int, Nat, Nimber, Result, Side, Winner,
+};
 use grundy_input::Note;
 use grundy_partizan::OutcomeClass;
 use itertools::Itertools;
@@ -85,12 +87,15 @@ impl Session {
         if planner.games.rules.has_partizan() {
             return with_outcome(answer, &mut planner, &position.summands, wanted, cx);
         }
-        let mut answer = Answer { first: planner.games.rules.has_sides().then_some(cx.mover), ..answer? };
-        if let Some(score) = answer.score.as_ref().filter(|_| !matches!(wanted, Wanted::First(0) | Wanted::Winner))
+        let mut answer =
+            Answer { first: planner.games.rules.has_sides().then_some(cx.mover), ..answer? };
+        if let Some(score) =
+            answer.score.as_ref().filter(|_| !matches!(wanted, Wanted::First(0) | Wanted::Winner))
             && !answer.lacks_moves
         {
             answer.line = best_line(&mut planner, &position.summands, score, cx)?;
-            (answer.evidence, answer.method) = (cx.justification().evidence(), cx.justification().method());
+            (answer.evidence, answer.method) =
+                (cx.justification().evidence(), cx.justification().method());
         }
         Ok(answer)
     }

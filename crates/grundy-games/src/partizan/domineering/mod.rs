@@ -36,7 +36,8 @@ impl Domineering {
     fn sum(&self, pieces: &[Component]) -> Result<Sum<'_>> {
         let boards = pieces.iter().map(|piece| self.tiling.board(piece));
         let boards: Vec<_> = boards.map_ok(|board| (board.sides(), board.is_free)).try_collect()?;
-        self.solvers.sum(Layout::of_boards(&boards, &[true]), |it| solver!(it, Dominoes<1, 2>, it.width))
+        self.solvers
+            .sum(Layout::of_boards(&boards, &[true]), |it| solver!(it, Dominoes<1, 2>, it.width))
     }
 }
 

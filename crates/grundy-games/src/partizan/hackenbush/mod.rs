@@ -4,8 +4,8 @@ mod bits;
 mod branches;
 
 use grundy_core::{
-    Basis, Budget, Component, Flow, Form, Known, Move, Moves, Nature, Notation, Result,
-    Side, Site, Tameness,
+    Basis, Budget, Component, Flow, Form, Known, Move, Moves, Nature, Notation, Result, Side, Site,
+    Tameness,
 };
 use grundy_input::Colour;
 use grundy_partizan::{AnyGame, Partizan, Value};
@@ -79,8 +79,7 @@ impl Partizan for Hackenbush {
         mover: Side,
         budget: &Budget,
     ) -> Result<Known<bool>> {
-        if let (value, Some(open)) = self.sum(pieces, budget)?
-        {
+        if let (value, Some(open)) = self.sum(pieces, budget)? {
             return open.wins(&value.plus(rest, budget)?, mover, budget);
         }
         Ok(None)

@@ -48,7 +48,9 @@ impl Session {
         layout: &Layout,
         receive: &mut dyn FnMut(Winner) -> Result<()>,
     ) -> Result<Justification> {
-        self.batch_showing(game, input, (layout, &[Show::Winner]), &mut |reply| receive(reply.winner))
+        self.batch_showing(game, input, (layout, &[Show::Winner]), &mut |reply| {
+            receive(reply.winner)
+        })
     }
 
     /// A [batch](Self::batch) that tells more of each position. With nothing to `show`, that is the

@@ -50,7 +50,11 @@ impl Show {
         let lacks = match asked {
             [] => return Ok(vec![if rules.has_points() { Self::Score } else { Self::Winner }]),
             _ if asked.contains(&Self::Score) && !rules.has_points() => "points",
-            _ if asked.contains(&Self::Value) && rules.measure(Measure::Value, cx.play) == Measure::Outcome => "values",
+            _ if asked.contains(&Self::Value)
+                && rules.measure(Measure::Value, cx.play) == Measure::Outcome =>
+            {
+                "values"
+            }
             _ => return Ok(asked.into()),
         };
         Err(Error::input(format!("the game has no {lacks}")).at(cx.budget.spell(Hint::Show)))
@@ -74,23 +78,38 @@ impl From<Winner> for Reply {
 }
 
 impl Reply {
-    pub(crate) fn of(planner: &mut Planner, sum: &[Summand], show: &[Show], cx: Context) -> Result<Self> {
+    pub(crate) fn of(
+        planner: &mut Planner,
+        sum: &[Summand],
+        show: &[Show],
+        cx: Context,
+    ) -> Result<Self> {
         let mut cell = |wanted: bool, of| wanted.then(|| planner.cell(sum, of, cx)).transpose();
-        let value = cell(show.contains(&Show::Value) || show.contains(&Show::Score), Measure::Value)?;
+        let value =
+            cell(show.contains(&Show::Value) || show.contains(&Show::Score), Measure::Value)?;
         let outcome = cell(show.contains(&Show::Outcome), Measure::Outcome)?;
         let score = if let Some(Cell::Score(score)) = &value { Some(score.clone()) } else { None };
         let (winner, turn) = match &score {
             _ if show.contains(&Show::Move) => {
                 let mut answer = answer(planner, sum, &Wanted::First(1), Detail::None, cx)?;
                 if answer.lacks_moves {
-                    return Err(Error::new(ErrorKind::NoPattern, "the pattern does not tell which move wins"));
+                    return Err(Error::new(
+                        ErrorKind::NoPattern,
+                        "the pattern does not tell which move wins",
+                    ));
                 }
                 (answer.winner, answer.moves.pop())
             }
             Some(score) if cx.play == Convention::Score => (Winner::by_lead(score), None),
             _ => (planner.winner(sum, cx)?, None),
         };
-        Ok(Self { winner, value: value.filter(|_| show.contains(&Show::Value)), turn, score, outcome })
+        Ok(Self {
+            winner,
+            value: value.filter(|_| show.contains(&Show::Value)),
+            turn,
+            score,
+            outcome,
+        })
     }
 
     /// Some of its fields on one line, parted by tabs, with `words` for the first player, the second and
@@ -104,6 +123,9 @@ impl Reply {
             Show::Score => self.score.as_ref().map(Int::to_string),
             Show::Outcome => self.outcome.as_ref().map(Cell::to_string),
         };
-        (if show.is_empty() { &usual } else { show }).iter().map(|it| field(it).unwrap_or("none".into())).join("\t")
+        (if show.is_empty() { &usual } else { show })
+            .iter()
+            .map(|it| field(it).unwrap_or("none".into()))
+            .join("\t")
     }
 }

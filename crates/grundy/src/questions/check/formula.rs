@@ -104,8 +104,7 @@ impl Session {
             .then(|| self.in_turns(rules, cx.mover, cx.budget));
         let in_turns = in_turns.transpose()?.flatten();
         if !names.is_empty() && in_turns.is_none() {
-            let message =
-                "outside impartial games a parameter varies only for who has the last move, where no move splits or keeps the turn";
+            let message = "outside impartial games a parameter varies only for who has the last move, where no move splits or keeps the turn";
             return Err(Error::input(message).at(cx.budget.spell(Hint::Vary)));
         }
         let subject = Subject::first(rules, of, cx);

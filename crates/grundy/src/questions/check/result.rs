@@ -1,12 +1,14 @@
 //! What a check finds.
 
 use grundy_core::ops::UnsignedAbs;
-use grundy_core::{Component, Convention, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Winner};
+use grundy_core::{
+    Component, Convention, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Winner,
+};
 use grundy_lang::{Formula, Value};
 use itertools::Itertools;
 
-use crate::evaluate::{Oracle, summands};
 use crate::evaluate::turns::first_turns;
+use crate::evaluate::{Oracle, summands};
 use crate::methods::argument::show_sum;
 use crate::{Cell, Context, Justification, Measure, PatternUse, Turn};
 
@@ -125,14 +127,30 @@ pub fn options(
 }
 
 /// The first options with their rewards, each with its entry for whoever then moves.
-fn rewarded_options(oracle: &mut dyn Oracle, position: &Component, of: Measure, cx: Context) -> Result<(Vec<(String, Cell)>, bool)> {
+fn rewarded_options(
+    oracle: &mut dyn Oracle,
+    position: &Component,
+    of: Measure,
+    cx: Context,
+) -> Result<(Vec<(String, Cell)>, bool)> {
     let sum = [(0, position.clone())];
     let (turns, has_more) = first_turns(oracle.rules(), &sum, .., MOST_OPTIONS, cx)?;
     let option = |turn: Turn| {
         let (after, reward) = (turn.apply(&sum), turn.reward.unwrap_or_default());
         let cell = oracle.cell(&after, of, cx.moving(reward.next(cx.mover)))?;
-        let gain = if cx.play == Convention::Score { format!(", gaining {}", reward.gain) } else { String::new() };
-        Ok((format!("{}{gain}{}", show_sum(oracle.rules(), &after), if reward.again { ", again" } else { "" }), cell))
+        let gain = if cx.play == Convention::Score {
+            format!(", gaining {}", reward.gain)
+        } else {
+            String::new()
+        };
+        Ok((
+            format!(
+                "{}{gain}{}",
+                show_sum(oracle.rules(), &after),
+                if reward.again { ", again" } else { "" }
+            ),
+            cell,
+        ))
     };
     Ok((turns.into_iter().map(option).collect::<Result<_>>()?, has_more))
 }

@@ -44,7 +44,12 @@ pub fn count(
                 Ok(_ = classes.add(&cell, count, cx))
             })?
         }
-        ranges if formula.is_none() && !sums.unordered && cx.play == Convention::Normal && planner.rules().has_partizan() => {
+        ranges
+            if formula.is_none()
+                && !sums.unordered
+                && cx.play == Convention::Normal
+                && planner.rules().has_partizan() =>
+        {
             for (form, count) in by_value(planner, ranges, cx)? {
                 classes.add(&Cell::Class(planner.games.arena.outcome(form)), count, cx);
             }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use grundy_core::{Budget, Convention, Error, ErrorKind, Evidence, Int, Result, Side, Window, Winner};
+use grundy_core::{
+    Budget, Convention, Error, ErrorKind, Evidence, Int, Result, Side, Window, Winner,
+};
 
 use super::hold_out::hold_out;
 use super::picture;
@@ -200,7 +202,8 @@ impl State {
     fn after(&self, rules: &Rulesets, turn: &Turn, cx: Context) -> Result<Self> {
         let sum = turn.apply(&self.sum);
         if let Some(reward) = &turn.reward {
-            let (mut totals, mover) = (self.totals.clone(), if reward.again { self.mover } else { other(self.mover) });
+            let (mut totals, mover) =
+                (self.totals.clone(), if reward.again { self.mover } else { other(self.mover) });
             totals[self.mover as usize] += &reward.gain;
             return Ok(Self { sum, mover, next: 0, totals });
         } else if cx.play == Convention::Every {
@@ -229,7 +232,8 @@ impl State {
         let evidence = || cx.justification().evidence();
         let mut lead = None;
         let (winner, evidence, turn) = if planner.rules().has_rewards() {
-            let (score, mover) = (planner.score(&self.sum, &Window::default(), cx)?, self.mover as usize);
+            let (score, mover) =
+                (planner.score(&self.sum, &Window::default(), cx)?, self.mover as usize);
             let best = best_turn(planner, &self.sum, &score, cx)?;
             let turn = best.or(self.moves(planner, 1, cx)?.0.pop());
             let whole = score + &self.totals[mover] - &self.totals[1 - mover];

@@ -18,7 +18,8 @@ impl Heading {
             (_, Convention::Every) => "length",
             _ => "Grundy value",
         };
-        let under = if play == Convention::Score { String::new() } else { format!(" under {play} play") };
+        let under =
+            if play == Convention::Score { String::new() } else { format!(" under {play} play") };
         let title = format!("{}: {entry}s{under}", abridged(game));
         Self { title, evidence: format!("evidence: {}", by.evidence()), entry }
     }

@@ -67,7 +67,9 @@ pub fn draw(
         .filter(|&it| all.iter().any(|entry| entry.colour == colour(it)))
     {
         let meaning = match measure {
-            Measure::Score => ["the mover leads", "the mover trails", "", "a draw"][class as usize].into(),
+            Measure::Score => {
+                ["the mover leads", "the mover trails", "", "a draw"][class as usize].into()
+            }
             _ => format!("{class}: {}", class.meaning()),
         };
         svg.key([x, y], colour(class), &meaning);
