@@ -21,7 +21,7 @@ pub(crate) struct Windows([Option<Period>; 2]);
 
 impl Windows {
     pub fn get(&self, of: Measure) -> Option<&Period> {
-        self.0[of as usize].as_ref()
+        self.0.get(of as usize)?.as_ref()
     }
 
     pub fn set(&mut self, of: Measure, period: Period) {

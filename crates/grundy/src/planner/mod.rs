@@ -159,10 +159,8 @@ impl Planner {
             return Vec::new();
         }
         if rules.has_rewards() {
-            // The numbers that a `start` line makes of its parameters are indexes, with no pattern.
-            let is_typed = |it: &&Piece| {
-                it.is_whole || it.start.is_some() || !rules[it.game].forms[0].args.is_empty()
-            };
+            // The numbers that a bare `start` makes of the parameters are indexes, with no pattern.
+            let is_typed = |it: &&Piece| !rules[it.game].forms[0].args.is_empty();
             let subject =
                 |it: &Piece| Subject::of(&rules[it.game], it.typed().form(), Measure::Value, cx);
             return Vec::from_iter(
