@@ -10,8 +10,9 @@ from boards import boards
 from formulas import formulas
 from harness import GRUNDY, Command, Run, alone, build, check, cpp, example, made, paired, run
 from heaps import heaps, long, subtraction, threads
-from partizan import partizan
 from outcomes import growth, lists, sieves
+from partizan import partizan
+from scoring import scoring
 
 
 def big() -> None:
@@ -170,6 +171,7 @@ def main() -> None:
         subtraction,
         boards,
         partizan,
+        scoring,
         rules,
         patterns,
         formulas,

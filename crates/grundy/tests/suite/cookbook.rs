@@ -247,13 +247,19 @@ fn files_give_the_known_answers() {
     assert!(value("digits", "10^6").is_some());
 }
 
+/// The files that `partizan` and `scoring` test.
+const IN_OTHER_MODULES: [&str; 10] = [
+    "cutcake", "left-right", "maundy-cake", "toads", "toppling", "coins-to-keep", "draft", "ends", "haggle", "strings",
+];
+
 #[test]
 fn every_file_is_tested() {
     let tested = TWINS
         .iter()
         .map(|row| row.0)
         .chain(SEARCHED.iter().map(|row| row.0))
-        .chain(KNOWN.iter().map(|row| row.0));
+        .chain(KNOWN.iter().map(|row| row.0))
+        .chain(IN_OTHER_MODULES);
     let found = std::fs::read_dir(FOLDER)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());

@@ -21,6 +21,7 @@ mod positions;
 mod proofs;
 mod published;
 mod released;
+mod scoring;
 mod variants;
 
 use grundy::{Answer, CATALOGUE, Convention, Entry, Measure, Result, Session, Wanted, Winner};
