@@ -5,14 +5,15 @@ import random
 import sys
 from collections.abc import Iterator
 
+from partizan import partizan
+from scoring import scoring
+
 from batches import batch, parameters
 from boards import boards
 from formulas import formulas
 from harness import GRUNDY, Command, Run, alone, build, check, cpp, example, made, paired, run
 from heaps import heaps, long, subtraction, threads
 from outcomes import growth, lists, sieves
-from partizan import partizan
-from scoring import scoring
 
 
 def big() -> None:

@@ -16,6 +16,7 @@ from .errors import (
     NoPatternError,
 )
 from .game import Game, Position
+from .judge import Emitted, TestFile, Tests, emit, stress, tests
 from .questions import (
     batch,
     check,
@@ -56,5 +57,5 @@ __all__ = [
     "MisereRow", "MisereTable", "Move", "NoPatternError", "Pattern", "Picture", "Position",
     "Quotient", "Settings", "Summary", "Table", "Value", "Verified", "batch", "check", "count",
     "games", "kernels", "misere", "pattern", "plot", "quotient", "solve", "summary", "survey",
-    "table", "verify",
+    "table", "verify", "Emitted", "TestFile", "Tests", "emit", "stress", "tests",
 ]  # fmt: skip

@@ -55,7 +55,35 @@ def solve(
 ) -> Record: ...
 def batch(game: Game, text: str, layout: str, show: list[str], settings: Resolved) -> Record: ...
 def count(
-    game: Game, ranges: list[str], unordered: bool, sum: str | None, settings: Resolved
+    game: Game,
+    ranges: list[str],
+    unordered: bool,
+    sum: str | None,
+    numbers: list[str | None],
+    settings: Resolved,
+) -> Record: ...
+
+Statement = tuple[str, list[str], list[str]]
+Sizes = tuple[int | None, int | None, int | None, int]
+
+def emit(
+    game: Game, statement: Statement, language: str, table: bool, settings: Resolved
+) -> Record: ...
+def tests(
+    game: Game,
+    ranges: list[str],
+    statement: Statement,
+    sizes: Sizes,
+    out: Path | None,
+    settings: Resolved,
+) -> Record: ...
+def stress(
+    game: Game,
+    ranges: list[str],
+    statement: Statement,
+    sizes: Sizes,
+    program: Callable[[str], tuple[bool, str]],
+    settings: Resolved,
 ) -> Record: ...
 def pattern(game: Game, outcomes: bool, vary: list[str], settings: Resolved) -> Record: ...
 def check(

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, Unpack
 
-from . import _native, results
+from . import _native, notation, results
 from .errors import InputError
 from .game import Game, Position, as_game
 from .results import build
@@ -52,7 +52,9 @@ def solve(
     def game_at(index: int) -> Game:
         return terms[min(bisect(found["ends"], index), len(terms) - 1)][0]
 
-    made, line = ([_move(it, game_at) for it in found.get(name) or ()] for name in ("moves", "line"))
+    made, line = (
+        [_move(it, game_at) for it in found.get(name) or ()] for name in ("moves", "line")
+    )
     has_line = found.get("line") is not None
     return build(results.Answer, found, moves=made, line=line if has_line else None)
 
@@ -98,11 +100,17 @@ def count(
     *ranges: Any,
     unordered: bool = False,
     sum: str | None = None,
+    copies: int | None = None,
+    mod: int | None = None,
     **settings: Unpack[Settings],
 ) -> results.Count:
-    """Counts the losing sums of one component from each range, or adds up an expression."""
+    """Counts the losing sums of one component from each range, or adds up an expression.
+
+    With `copies`, so many components come from the one range. The counts are taken modulo `mod`.
+    """
     game = as_game(game)
-    found = _native.count(game, game._write(ranges), unordered, sum, resolve(settings))
+    numbers = [None if number is None else notation.write(number) for number in (copies, mod)]
+    found = _native.count(game, game._write(ranges), unordered, sum, numbers, resolve(settings))
     return build(results.Count, found)
 
 

@@ -145,13 +145,15 @@ class Pattern(Grounded):
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A position at which a formula is wrong."""
+    """A position at which a formula or a program is wrong."""
 
     position: Any
     expected: str
     got: str
     parameters: dict[str, str] = field(default_factory=dict, hash=False)
     """The values there of the parameters that vary."""
+    input: str | None = None
+    """All that a program was given to read."""
 
 
 @dataclass(frozen=True)

@@ -46,5 +46,9 @@ def test_two_functions_agree_with_the_catalogue():
         assert next(tables).values.tolist() == next(tables).values.tolist()
     answer = grundy.solve(own(2) + Game("nim")(1) + Game("value")(Value("-1/2")), first="right")
     assert (answer.value, answer.outcome) == (Value("{1/2*|-1/2*}"), "N")
-    assert (answer.first, answer.winner, answer.moves[0].changes[0].after) == ("right", "first", [0])
+    assert (answer.first, answer.winner, answer.moves[0].changes[0].after) == (
+        "right",
+        "first",
+        [0],
+    )
     assert grundy.count(own, range(10)).outcomes == {"L": 7, "R": 0, "N": 2, "P": 1}

@@ -31,7 +31,9 @@ def test_a_function_scores_as_the_rules_do():
 def test_again_sides_and_endings():
     keep = Game.from_scores(lambda n: [(n - 1, 10**30, True)] if n else [])
     assert grundy.table(keep, range(3)).values.tolist() == [0, 10**30, 2 * 10**30]
-    paid = Game.from_scores(lambda n: [(n - 1, 0)] if n else [], lambda n: [], ends_with=lambda n: n)
+    paid = Game.from_scores(
+        lambda n: [(n - 1, 0)] if n else [], lambda n: [], ends_with=lambda n: n
+    )
     assert [grundy.solve(paid, 5, first=side).score for side in ("left", "right")] == [4, -5]
 
 

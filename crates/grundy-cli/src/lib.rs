@@ -13,8 +13,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use grundy::{Error, ErrorKind};
 
 use commands::{
-    batch, check, count, games, kernels, manual, misere, pattern, play, plot, solve, survey, table,
-    value, verify,
+    batch, check, count, emit, games, kernels, manual, misere, pattern, play, plot, solve, survey,
+    table, tests, value, verify,
 };
 use output::{Failure, Output};
 use terminal::Terminal;
@@ -37,6 +37,8 @@ enum Command {
     Count(count::Count),
     Pattern(pattern::Pattern),
     Check(check::Check),
+    Emit(emit::Emit),
+    Tests(tests::Tests),
     Verify(verify::Verify),
     Survey(survey::Survey),
     Kernels(kernels::Kernels),
@@ -61,6 +63,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Table(args) => table::run(args, &terminal, &mut out),
         Command::Count(args) => count::run(args, &terminal, &mut out),
         Command::Check(args) => check::run(args, &terminal, &mut out),
+        Command::Emit(args) => emit::run(args, &terminal, &mut out),
+        Command::Tests(args) => tests::run(args, &terminal, &mut out),
         Command::Verify(args) => verify::run(args, &terminal, &mut out),
         Command::Survey(args) => survey::run(args, &terminal, &mut out),
         Command::Kernels(args) => kernels::run(args, &terminal, &mut out),

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use grundy::{Budget, Error, Result};
 
-/// A program that prints more than this is not saying one word.
-const MOST_OUTPUT: u64 = 1 << 16;
+/// A program that prints more than this is not answering its cases.
+const MOST_OUTPUT: u64 = 1 << 20;
 
 /// What a shell command prints, or as `Err` how it failed.
 pub fn run(

@@ -51,6 +51,14 @@ pub enum Hint {
     Score,
     /// What is said of each case.
     Show,
+    /// A program that uses no pattern.
+    Table,
+    /// How many components come from one range.
+    Copies,
+    /// What counts are taken modulo.
+    Modulus,
+    /// How many positions are drawn at random.
+    Random,
 }
 
 impl Hint {
@@ -80,6 +88,10 @@ impl Hint {
             Self::Value => "Measure::Value",
             Self::Losing => "Measure::Outcome",
             Self::Show => "Show",
+            Self::Table => "Approach::Table",
+            Self::Copies => "copies",
+            Self::Modulus => "Counting::modulus",
+            Self::Random => "Sampling::cases",
             Self::Score => "Measure::Score",
             Self::Vary => "Session::pattern_varying",
         }

@@ -128,6 +128,19 @@ impl Entry {
         )
     }
 
+    /// The game as a rule file in which its parameter is still open, where there is one.
+    pub fn open_text(&self) -> Option<String> {
+        let (param, amounts) = match self.name {
+            "bash" => ("M = 2", "1..min(n, M)"),
+            "subtract" => ("S = [2]", "S"),
+            _ => return None,
+        };
+        Some(format!(
+            "param {param}\n{}",
+            crate::heap::text("heap(n)", [crate::heap::taking(amounts)])
+        ))
+    }
+
     /// The name with its parameter: `bash:M`, or `wythoff[:A]` where there is a default.
     pub fn usage(&self) -> String {
         match self.parameter {

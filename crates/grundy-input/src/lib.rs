@@ -8,6 +8,7 @@ mod notes;
 mod number;
 mod scanner;
 mod suggest;
+pub mod template;
 mod text;
 
 pub use graph::{Colour, GraphFile, GraphFormat, Names};

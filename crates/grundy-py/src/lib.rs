@@ -4,6 +4,7 @@
 mod convert;
 mod function;
 mod game;
+mod judge;
 mod questions;
 mod survey;
 mod tables;
@@ -19,6 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         convert::{Form, digits, number},
+        judge::{emit, stress, tests},
         questions::{
             batch, catalogue, check, count, kernels, misere, pattern, quotient, solve, verify,
         },

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use grundy::{
-    CATALOGUE, Counting, Field, Language, Layout, Measure, Position, Replies, Report, Session,
-    Show, TextReader, ToReport, Wanted,
+    CATALOGUE, Counting, Field, Language, Measure, Position, Replies, Report, Session, Show,
+    TextReader, ToReport, Wanted,
 };
 use pyo3::prelude::*;
 
@@ -60,12 +60,7 @@ pub fn batch(
     show: Vec<String>,
     settings: Settings,
 ) -> Record<'_> {
-    let layout = match &*layout {
-        "lines" => Layout::Lines,
-        "counted" => Layout::Counted,
-        "cases" => Layout::Cases,
-        _ => Layout::Template(layout),
-    };
+    let layout = crate::judge::layout(layout);
     let (by, kept) = settings.run(py, move |work| {
         let show = show.iter().map(|it| it.parse()).collect::<Result<Vec<Show>, _>>()?;
         let (input, mut kept) =
@@ -84,6 +79,7 @@ pub fn batch(
     dict(py, &kept.report(&by))
 }
 
+/// The `numbers` are the copies and the modulus.
 #[pyfunction]
 pub fn count(
     py: Python<'_>,
@@ -91,11 +87,17 @@ pub fn count(
     ranges: Vec<String>,
     unordered: bool,
     sum: Option<String>,
+    numbers: [Option<String>; 2],
     settings: Settings,
 ) -> Record<'_> {
     let mut counting = Counting::default();
     (counting.unordered, counting.sum) = (unordered, sum);
-    game.report(py, settings, move |session, rules| session.count(rules, &ranges, &counting))
+    game.report(py, settings, move |session, rules| {
+        let [copies, modulus] =
+            numbers.map(|text| text.as_deref().map(grundy::parse_number).transpose());
+        (counting.copies, counting.modulus) = (copies?, modulus?);
+        session.count(rules, &ranges, &counting)
+    })
 }
 
 /// The code in each language and the certificate come as a text, or as why there is none.

@@ -14,6 +14,8 @@ pub(crate) struct Context<'a> {
     /// Never loopy play, which is normal play in which any game may have cycles.
     pub play: Convention,
     pub mover: Side,
+    /// Whether play has led to the position, so that it may be a sum where none could be typed.
+    pub is_later: bool,
     pub patterns: PatternUse,
     pub budget: &'a Budget,
     record: &'a Record,
@@ -30,7 +32,14 @@ pub(crate) enum PatternUse {
 impl<'a> Context<'a> {
     pub fn new(play: Convention, budget: &'a Budget, record: &'a Record) -> Self {
         let play = if play == Convention::Loopy { Convention::Normal } else { play };
-        Self { play, mover: Side::Left, patterns: PatternUse::AfterShortTry, budget, record }
+        Self {
+            play,
+            mover: Side::Left,
+            is_later: false,
+            patterns: PatternUse::AfterShortTry,
+            budget,
+            record,
+        }
     }
 
     pub fn under(self, play: Convention) -> Self {
@@ -43,7 +52,11 @@ impl<'a> Context<'a> {
 
     /// The context after the mover's move.
     pub fn reply(self) -> Self {
-        self.moving(self.mover.other())
+        self.later().moving(self.mover.other())
+    }
+
+    pub fn later(self) -> Self {
+        Self { is_later: true, ..self }
     }
 
     /// A context that turns to patterns no sooner than this.

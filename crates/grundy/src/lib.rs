@@ -121,6 +121,7 @@ pub use position::Position;
 pub use questions::batch::{Layout, Reply, Show};
 pub use questions::check::{Check, Counterexample};
 pub use questions::count::{Count, Counting};
+pub use questions::judge::{Approach, Emitted, Judge, Sampling, TestFile, Tests};
 pub use questions::kernels::Kernels;
 pub use questions::line::Line;
 pub use questions::misere::{MisereRow, MisereTable};

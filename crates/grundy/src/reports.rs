@@ -7,9 +7,9 @@ use grundy_partizan::OutcomeClass;
 use crate::questions::value::CALCULATED;
 use crate::report::{Field, Report, ToReport};
 use crate::{
-    Answer, Cell, Change, Check, Count, Counterexample, Justification, Kernels, Measure,
-    MisereQuotient, MisereRow, MisereTable, Pattern, Reply, Show, Summary, Table, Turn, Valuation,
-    Verified,
+    Answer, Cell, Change, Check, Count, Counterexample, Emitted, Justification, Kernels, Measure,
+    MisereQuotient, MisereRow, MisereTable, Pattern, Reply, Show, Summary, Table, TestFile, Tests,
+    Turn, Valuation, Verified,
 };
 
 /// `name: value` pairs as a report. A pair that ends in `=> condition` is in the JSON only then.
@@ -280,7 +280,32 @@ impl ToReport for Counterexample {
             got: &self.got,
             options: options,
             parameters: settings(&self.parameters) => !self.parameters.is_empty(),
+            input: self.input.as_ref() => self.input.is_some(),
         }
+    }
+}
+
+impl ToReport for Emitted {
+    fn report(&self) -> Report<'_> {
+        evidence(self.evidence, &self.method).with("code", &self.code)
+    }
+}
+
+impl ToReport for Tests {
+    fn report(&self) -> Report<'_> {
+        let [first, second, draws] = self.winners;
+        self.justification.report().and(report! {
+            files: each(&self.files),
+            first_wins: first,
+            second_wins: second,
+            draws: draws,
+        })
+    }
+}
+
+impl ToReport for TestFile {
+    fn report(&self) -> Report<'_> {
+        report! { cases: self.cases, input: &self.input => false, answers: &self.answers => false }
     }
 }
 

@@ -143,7 +143,13 @@ impl Rules {
     /// Whether it is partizan, and can be written as an impartial game with the turn in each position.
     pub(crate) fn has_turns(&self) -> bool {
         let has_text = |own: &dyn Partizan| self.file.is_some() || own.text().is_some();
-        self.nature.never_splits && self.ruleset.as_partizan().is_some_and(has_text)
+        self.stays_one() && self.ruleset.as_partizan().is_some_and(has_text)
+    }
+
+    /// Whether a component, as it is typed, is one piece and stays so.
+    pub(crate) fn stays_one(&self) -> bool {
+        self.nature.never_splits
+            && self.file.as_ref().is_none_or(|file| file.program().starts_one())
     }
 
     /// A component of the partizan game that this one stands for, with the mover to start.

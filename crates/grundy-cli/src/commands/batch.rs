@@ -2,7 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::path::Path;
 
-use grundy::{Error, Layout, Replies, Reply, Show};
+use grundy::{Error, Judge, Layout, Replies, Reply, Show};
 
 use crate::args::Common;
 use crate::input;
@@ -54,6 +54,12 @@ impl Saying {
         if self.show.is_empty() && self.say.is_some() { &[Show::Winner] } else { &self.show }
     }
 
+    pub fn judge(&self, layout: Layout) -> Judge {
+        let mut judge = Judge::new(layout);
+        (judge.show, judge.words) = (self.show().into(), self.words());
+        judge
+    }
+
     pub fn words(&self) -> [String; 3] {
         self.say.clone().unwrap_or(["first", "second", "draw"].map(Into::into))
     }
@@ -79,7 +85,7 @@ impl From<Named> for Layout {
     }
 }
 
-pub(super) fn words(text: &str) -> Result<[String; 3], &'static str> {
+fn words(text: &str) -> Result<[String; 3], &'static str> {
     let separator = if text.contains(',') { ',' } else { '，' };
     match text.split(separator).collect::<Vec<_>>()[..] {
         [first, second] => Ok([first, second, "draw"].map(Into::into)),

@@ -1,8 +1,9 @@
 use std::time::Duration;
 
-use grundy::{Counterexample, Measure, ToReport};
+use grundy::{Counterexample, Layout, Measure, ToReport};
 
-use super::batch::{Named, words};
+use super::batch::{Named, Saying};
+use super::tests::Drawing;
 use crate::args::{Common, SEARCH_TIME, seconds};
 use crate::output::{Failure, Outcome, Output};
 use crate::program;
@@ -17,6 +18,7 @@ use crate::terminal::Terminal;
                   grundy check nim 1..5 --program 'echo Yes' --say Yes,No"
 )]
 #[command(group = clap::ArgGroup::new("claim").required(true))]
+#[command(group = clap::ArgGroup::new("stress").args(["say", "show", "copies", "seed"]).multiple(true).conflicts_with_all(["value", "losing", "score"]))]
 pub struct Check {
     /// A game and a range. Without one, a formula is to hold for all sizes
     #[arg(value_name = "GAME RANGE", allow_negative_numbers = true)]
@@ -39,10 +41,17 @@ pub struct Check {
     /// How the program gets a position
     #[arg(long, default_value = "lines", requires = "program")]
     layout: Named,
-    /// Its words for a win by the first player and by the second, and for a draw
-    #[arg(long, value_name = "FIRST,SECOND[,DRAW]", default_value = "first,second", value_parser = words, requires = "program")]
-    say: [String; 3],
-    /// How long it may take for one position
+    /// Any other layout, as for `grundy batch`. It gets many cases at once where the layout counts them
+    #[arg(long, value_name = "TEMPLATE", requires = "program", conflicts_with = "layout")]
+    read: Option<String>,
+    #[command(flatten)]
+    output: Saying,
+    /// Draw so many cases as `grundy tests` does, and make a failure smaller
+    #[arg(long, value_name = "N", requires = "program")]
+    random: Option<usize>,
+    #[command(flatten)]
+    drawing: Drawing,
+    /// How long it may take for one input
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds, requires = "program")]
     timeout: Duration,
     #[command(flatten)]
@@ -52,13 +61,20 @@ pub struct Check {
 pub fn run(args: &Check, terminal: &Terminal, out: &mut Output) -> Outcome {
     let session = args.common.session(SEARCH_TIME, terminal);
     let (game, range) = args.common.game(&args.words)?;
-    let rules = session.load(game)?;
     let check = match &args.program {
         Some(command) => {
             let mut run = |input: &str| program::run(command, input, args.timeout, &session.budget);
-            session.check_program(rules, range, (&args.layout.into(), &args.say), &mut run)?
+            let judge =
+                args.output.judge(args.read.clone().map_or(args.layout.into(), Layout::Template));
+            session.stress(
+                game,
+                range,
+                (&judge, &args.drawing.sampling(None, args.random)),
+                &mut run,
+            )?
         }
         None => {
+            let rules = session.load(game)?;
             let claims = [
                 (Measure::Value, &args.value),
                 (Measure::Outcome, &args.losing),
@@ -108,13 +124,16 @@ pub fn run(args: &Check, terminal: &Terminal, out: &mut Output) -> Outcome {
 }
 
 fn write_text(
-    Counterexample { position, expected, got, options, has_more_options, parameters, .. }: &Counterexample,
+    Counterexample {
+        position, expected, got, options, has_more_options, parameters, input, ..
+    }: &Counterexample,
     out: &mut Output,
 ) -> Outcome {
     out.field("fails at", position)?;
     parameters
         .iter()
         .try_for_each(|(name, value)| out.field("with", format_args!("{name} = {value}")))?;
+    input.iter().try_for_each(|input| out.field("input", input.trim_end()))?;
     out.field("expected", expected)?;
     out.field("got", got)?;
     let listed = options

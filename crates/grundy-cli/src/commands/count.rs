@@ -1,4 +1,4 @@
-use grundy::{Counting, ToReport};
+use grundy::{Counting, Nat, ToReport, parse_number};
 
 use crate::args::{Common, SEARCH_TIME};
 use crate::output::{Outcome, Output};
@@ -22,6 +22,12 @@ pub struct Count {
     /// Add up an expression over the losing positions; with several ranges, write n1, n2 for n
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     sum: Option<String>,
+    /// Count the sums of so many components from the one range, in order
+    #[arg(long, value_name = "N", value_parser = parse_number)]
+    copies: Option<Nat>,
+    /// Give the counts modulo a number, such as 10^9+7
+    #[arg(long = "mod", value_name = "M", value_parser = parse_number)]
+    modulus: Option<Nat>,
     #[command(flatten)]
     common: Common,
 }
@@ -29,6 +35,7 @@ pub struct Count {
 pub fn run(args: &Count, terminal: &Terminal, out: &mut Output) -> Outcome {
     let (session, mut counting) = (args.common.session(SEARCH_TIME, terminal), Counting::default());
     (counting.unordered, counting.sum) = (args.unordered, args.sum.clone());
+    (counting.copies, counting.modulus) = (args.copies.clone(), args.modulus.clone());
     let (game, ranges) = args.common.game(&args.words)?;
     let count = session.count(session.load(game)?, ranges, &counting)?;
     if args.common.json {

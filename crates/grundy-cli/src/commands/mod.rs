@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod check;
 pub mod count;
+pub mod emit;
 pub mod games;
 pub mod kernels;
 pub mod manual;
@@ -13,6 +14,7 @@ pub mod plot;
 pub mod solve;
 pub mod survey;
 pub mod table;
+pub mod tests;
 pub mod value;
 pub mod verify;
 

@@ -43,6 +43,12 @@ fn rerun(page: &str) -> String {
 /// Holds a page against what its examples print, or rewrites it if the variable `update` is set.
 pub fn check(path: &Path, update: &str) {
     let page = std::fs::read_to_string(path).unwrap();
+    // Only Rust is sure to be installed. CI has the others.
+    let lacks_cpp =
+        || std::env::var_os("CI").is_none() && Shell::new().run("c++ --version").code != 0;
+    if page.contains("$ c++") && lacks_cpp() {
+        return eprintln!("skipped, as there is no c++: {}", path.display());
+    }
     let fresh = rerun(&page);
     if std::env::var_os(update).is_some() {
         return std::fs::write(path, fresh).unwrap();

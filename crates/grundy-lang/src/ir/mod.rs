@@ -502,13 +502,19 @@ impl Program {
 
     /// Whether it is plain that no move leaves more than one component.
     pub fn never_splits(&self) -> bool {
-        fn is_single(result: &Expr) -> bool {
-            match &result.kind {
-                Kind::Component(..) | Kind::Const(_) => true,
-                Kind::If(parts) => parts[1..].iter().all(is_single),
-                _ => false,
-            }
-        }
         self.is_lone() || self.rules().all(|rule| is_single(&rule.result))
+    }
+
+    /// Whether it is plain that any `start` line gives no more than one component.
+    pub fn starts_one(&self) -> bool {
+        self.is_lone() || self.start.as_ref().is_none_or(|start| is_single(&start.body))
+    }
+}
+
+fn is_single(position: &Expr) -> bool {
+    match &position.kind {
+        Kind::Component(..) | Kind::Const(_) => true,
+        Kind::If(parts) => parts[1..].iter().all(is_single),
+        _ => false,
     }
 }

@@ -46,6 +46,22 @@ impl Definitions {
         Self { params: params.into(), ..self }
     }
 
+    /// Its text, with other names for those of its functions that some `text` has.
+    pub fn apart_from(&self, text: &str) -> String {
+        let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+        let (whole, taken) = (self.to_string(), text.split(is_gap).collect_vec());
+        let renamed = |piece: &str| {
+            let Some(name) =
+                piece.strip_suffix('(').filter(|it| self.defs.iter().any(|def| def.name == *it))
+            else {
+                return piece.to_owned();
+            };
+            let mut names = itertools::iterate(name.to_owned(), |name| format!("{name}_of"));
+            names.find(|name| !taken.contains(&&**name)).unwrap_or_default() + "("
+        };
+        whole.split_inclusive(is_gap).map(renamed).collect()
+    }
+
     /// The formula, checked and ready to evaluate.
     pub fn compile(&self, budget: &Budget) -> Result<Formula> {
         Formula::with_lists(&self.to_string(), budget)

@@ -8,7 +8,7 @@ use grundy_core::{Error, Result, abridged};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
-    /// C++17, for GCC or Clang.
+    /// C++11, for GCC or Clang.
     Cpp,
     /// Python 3.8.
     Python,
@@ -31,6 +31,8 @@ impl FromStr for Language {
 }
 
 impl Language {
+    pub(super) const ALL: [Self; 3] = [Self::Cpp, Self::Python, Self::Rust];
+
     pub(super) fn pick<T>(self, [cpp, python, rust]: [T; 3]) -> T {
         match self {
             Self::Cpp => cpp,

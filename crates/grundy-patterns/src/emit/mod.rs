@@ -1,20 +1,25 @@
-//! A formula as a short function in another language.
-//!
-//! This covers what guessers write of integers. Their functions take and give natural numbers.
+//! Code in another language: a formula as a short function, or a whole program for a judge.
 
+mod expression;
 mod helpers;
+mod job;
 mod language;
+mod lowering;
 mod names;
+mod program;
+mod reader;
 mod reserved;
+mod size;
+mod syntax;
+mod tables;
 mod writer;
 
-use std::collections::BTreeSet;
-
-use grundy_core::{Error, Result};
+use grundy_core::Result;
+use grundy_lang::Formula;
 use grundy_lang::ir::{Expr, Kind, Op};
-use grundy_lang::{Formula, Value};
 use itertools::Itertools;
 
+pub use job::{Entry, Job, Method, Output};
 pub use language::Language;
 use names::Names;
 use writer::Writer;
@@ -23,74 +28,66 @@ impl Language {
     /// The formula's functions, under a comment of `remarks` and the range in which they do not
     /// overflow. Only the remarks say how far the formula is known to hold.
     pub fn emit(self, formula: &Formula, remarks: &[String]) -> Result<String> {
-        let program = formula.program();
-        if program.defs.iter().flat_map(|def| &def.args).any(|arg| arg.depth > 0) {
-            return Err(Error::input("a formula of lists cannot be emitted"));
-        }
-        let exprs = || program.defs.iter().flat_map(|def| def.body.walk());
-        let is_variable = |expr: &Expr| expr.walk().any(|part| matches!(part.kind, Kind::Local(_)));
-        let is_lookup = |expr: &Expr| matches!(expr.kind, Kind::Apply(Op::Index, _));
-        let is_product = |expr: &&Expr| matches!(expr.kind, Kind::Apply(Op::Multiply, _));
-        let is_wide = exprs().filter(is_product).any(|product| {
-            product.parts().iter().all(|part| is_variable(part) && !is_lookup(part))
+        let (program, bound) = (formula.program(), formula.bound());
+        let last = bound.defs.len() - 1;
+        let ([narrow, wide], _) = size::digits(&bound.defs, |sizer| {
+            sizer.call(last, vec![sizer.input; bound.defs[last].args.len()]);
         });
-        let int = self.pick(if is_wide {
-            ["__int128", "int", "i128"]
-        } else {
-            ["long long", "int", "i64"]
-        });
-        let (helpers, slots) = (BTreeSet::new(), Vec::new());
-        let mut writer =
-            Writer { language: self, names: Names::new(program, &helpers), int, helpers, slots };
+        // A caller has 64 bits, so 128 are only for where variables are multiplied or lists summed.
+        let is_variable =
+            |expr: &&Expr| expr.walk().any(|part| matches!(part.kind, Kind::Local(_)));
+        let grows = |expr: &Expr| match &expr.kind {
+            Kind::Apply(Op::Multiply, parts) => parts.iter().all(|part| is_variable(&part)),
+            kind => matches!(kind, Kind::Each(..)),
+        };
+        let is_wide = wide > narrow && (narrow.is_none() || bound.exprs().any(grows));
+        let write = |helpers: &[&str]| -> Result<_> {
+            let names = Names::new(&program.defs, &program.params, helpers);
+            let (mut writer, mut blocks) = (Writer::new(self, names, is_wide, false), Vec::new());
+            for (index, param) in program.params.iter().enumerate() {
+                let (value, name) = (writer.owned(&param.body)?, &writer.names.params[index]);
+                let rust =
+                    format!("#[allow(non_upper_case_globals)]\nconst {name}: Int = {value};");
+                blocks.push(self.pick([
+                    format!("const Int {name} = {value};"),
+                    format!("{name} = {value}"),
+                    rust,
+                ]));
+            }
+            for (index, def) in program.defs.iter().enumerate() {
+                blocks.push(writer.function(index, def, index == last)?.join("\n"));
+            }
+            Ok((writer, blocks))
+        };
         // The first pass finds the helpers, whose own variables the parameters must keep clear of.
-        writer.blocks(program)?;
-        writer.names = Names::new(program, &writer.helpers);
-        let blocks = writer.blocks(program)?;
-        // The most that a variable is multiplied by, which a parameter may decide.
-        let products =
-            || formula.bound().defs.iter().flat_map(|def| def.body.walk()).filter(is_product);
-        let factor = products().flat_map(Expr::walk).map(largest_constant).max().unwrap_or(0);
-        let fits_wide = |digits: &u32| {
-            products().all(|product| size(product, 10f64.powi(*digits as i32)) < 2f64.powi(126))
+        let (writer, blocks) = write(&helpers::needed(write(&[])?.0.helpers, self))?;
+        let has_lists = bound.defs[last].args.iter().any(|arg| arg.depth > 0);
+        let range = match (self, if is_wide { wide } else { narrow }) {
+            (Self::Python, _) => {
+                "The code takes arguments of any size from 0, within Python's limit on recursion."
+                    .into()
+            }
+            (_, None) => "The code may overflow.".into(),
+            (_, Some(digits)) => {
+                let lists = if has_lists {
+                    format!(", in lists of up to 10^{}", digits.min(6))
+                } else {
+                    String::new()
+                };
+                format!("The code does not overflow for arguments from 0 to 10^{digits}{lists}.")
+            }
         };
-        let digits = match exprs().any(|expr| matches!(expr.kind, Kind::Apply(Op::NimMul, _))) {
-            true => 8,
-            false if is_wide => (0..=18).rfind(fits_wide).unwrap_or(0),
-            false => 18 - (factor / 4).checked_ilog10().map_or(0, |log| log + 1).min(18),
-        };
-        let range = format!("The code does not overflow for arguments from 0 to 10^{digits}.");
-        let python =
-            "The code takes arguments of any size from 0, within Python's limit on recursion.";
-        let range = self.pick([&range, python, &range]).to_owned();
-        let mark = self.pick(["//", "#", "//"]);
-        let lines = remarks.iter().map(|remark| remark.replace(char::is_control, " "));
-        let marked = |line: String| format!("{mark} {}", line.trim_end_matches('\\'));
-        let comment = lines.chain([range]).map(marked).join("\n");
-        let helpers = writer.helpers.iter().map(|helper| helper.replace("Int", int));
-        let gap = self.pick(["\n\n", "\n\n\n", "\n\n"]);
-        Ok(std::iter::once(comment).chain(helpers).chain(blocks).join(gap) + "\n")
+        let comment = remarks.iter().chain([&range]).map(|line| self.comment(line)).join("\n");
+        let (int, blocks) = (self.integer(is_wide), writer.with_helpers(blocks).concat());
+        let blocks = blocks.iter().map(|block| helpers::with_word(block, "Int", int));
+        Ok([comment].into_iter().chain(blocks).join(self.gap()) + "\n")
     }
-}
 
-/// About how large an expression gets where no variable or call is above `most`.
-fn size(expr: &Expr, most: f64) -> f64 {
-    let parts = expr.parts().into_iter().map(|part| size(part, most));
-    match expr.kind {
-        Kind::Const(_) => largest_constant(expr) as f64,
-        Kind::Apply(Op::Multiply, _) => parts.product(),
-        Kind::Apply(Op::Add | Op::Subtract, _) => parts.sum(),
-        _ => most,
+    fn integer(self, is_wide: bool) -> &'static str {
+        self.pick(if is_wide { ["__int128", "int", "i128"] } else { ["long long", "int", "i64"] })
     }
-}
 
-/// The size of the largest number in a constant, or 0 for any other expression.
-fn largest_constant(expr: &Expr) -> u64 {
-    fn largest(value: &Value) -> u64 {
-        match value {
-            Value::Int(number) => i64::try_from(number).map_or(u64::MAX, i64::unsigned_abs),
-            Value::List(entries) => entries.iter().map(largest).max().unwrap_or(0),
-            _ => 0,
-        }
+    fn gap(self) -> &'static str {
+        self.pick(["\n\n", "\n\n\n", "\n\n"])
     }
-    if let Kind::Const(value) = &expr.kind { largest(value) } else { 0 }
 }

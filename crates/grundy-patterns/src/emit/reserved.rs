@@ -14,14 +14,14 @@ const CPP: &str = "alignas alignof and and_eq asm auto bitand bitor bool break c
 
 /// With the built-in functions that emitted code calls.
 const PYTHON: &str = "False None True as async await def del elif except finally from global import in \
-    is lambda nonlocal pass raise with yield abs bin divmod len max min range sum type";
+    is lambda nonlocal pass raise with yield abs all any bin bool dict divmod float len list max min ord \
+    range reversed set sorted str sum tuple type zip";
 
 const RUST: &str = "Err Ok Self Some abstract become box crate dyn fn gen i128 i64 impl let loop macro \
     match mod move mut override priv pub ref self super trait unsafe unsized use usize where";
 
-/// The helpers, and the variables that the writer makes.
-const OWN: &str = "among bit_length count_divisors count_factors count_primes euclid gcd isqrt \
-    larger least_factor magnitude nim_mul popcount prime_index smaller trailing_zeros i t";
+/// What the code has beside its helpers. The writer's own variables end in `_`, as no user's name does.
+const OWN: &str = "Int Table Vec String Stdout Write";
 
 /// What C's and C++'s usual headers declare and Python has built in, where a parameter might be
 /// called so. A local variable may hide these, but a global one clashes.
@@ -42,7 +42,10 @@ fn holds(words: &str, name: &str) -> bool {
 /// Whether nothing may have this name. Any word in capitals may be a macro, as `EOF` is.
 pub fn is_reserved(name: &str) -> bool {
     let is_macro = name.len() > 2 && !name.contains(char::is_lowercase);
-    is_macro || [CPP, PYTHON, RUST, OWN].iter().any(|words| holds(words, name))
+    is_macro
+        || name.ends_with('_')
+        || super::helpers::is_name(name)
+        || [CPP, PYTHON, RUST, OWN].iter().any(|words| holds(words, name))
 }
 
 /// Whether a global variable may not have this name.

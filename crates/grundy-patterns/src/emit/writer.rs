@@ -1,218 +1,222 @@
-//! Functions and expressions in each language.
+//! Functions and the loops in them, in each language.
 
-use super::names::Names;
-use super::{Language, helpers};
-use grundy_core::{Error, Int, Result};
-use grundy_lang::Value;
-use grundy_lang::ir::{Expr, Function, Kind, Op, Program, Type};
-use itertools::Itertools;
 use std::collections::BTreeSet;
 
-pub struct Writer<'a> {
+use grundy_core::Result;
+use grundy_lang::ir::{Clause, Expr, Function, Kind, Op, Slot, Type};
+use itertools::Itertools;
+
+use super::expression::{SUM, logic};
+use super::names::Names;
+use super::syntax::Lines;
+use super::{Language, helpers};
+
+pub struct Writer {
     pub language: Language,
     pub names: Names,
-    pub int: &'a str,
+    /// Whether integers have 128 bits.
+    pub is_wide: bool,
+    /// Whether parameters may change, as they do in a whole program.
+    pub has_variables: bool,
+    /// The helpers, functions and parameters that the code so far needs.
     pub helpers: BTreeSet<&'static str>,
+    pub defs: BTreeSet<usize>,
+    pub params: BTreeSet<usize>,
+    /// The names of the function's slots, and those that are known not to be negative.
     pub slots: Vec<String>,
+    pub naturals: BTreeSet<Slot>,
 }
 
-/// Text, and how tightly it binds. All three languages agree on arithmetic, comparisons, `and` and
-/// `or`; bit operations always get brackets.
-pub type Written = (String, u8);
-const CHOICE: u8 = 0;
-const OR: u8 = 1;
-const AND: u8 = 2;
-const COMPARE: u8 = 3;
-const SUM: u8 = 4;
-const PRODUCT: u8 = 5;
-const ATOM: u8 = 6;
+pub type Body<'a> = &'a mut dyn FnMut(&mut Writer) -> Result<Lines>;
 
-impl Writer<'_> {
-    /// The text of each parameter and each function.
-    pub fn blocks(&mut self, program: &Program) -> Result<Vec<String>> {
-        let (mut blocks, int) = (Vec::new(), self.int);
-        for (index, param) in program.params.iter().enumerate() {
-            let (value, name) = (self.expr(&param.body)?.0, &self.names.params[index]);
-            let rust = format!("#[allow(non_upper_case_globals)]\nconst {name}: {int} = {value};");
-            let cpp = format!("const {int} {name} = {value};");
-            blocks.push(self.language.pick([cpp, format!("{name} = {value}"), rust]));
-        }
-        for (index, def) in program.defs.iter().enumerate() {
-            blocks.push(self.function(index, def)?);
-        }
-        Ok(blocks)
+impl Writer {
+    pub fn new(language: Language, names: Names, is_wide: bool, has_variables: bool) -> Self {
+        let (helpers, defs, params, slots, naturals) = Default::default();
+        Self { language, names, is_wide, has_variables, helpers, defs, params, slots, naturals }
     }
 
-    fn function(&mut self, index: usize, def: &Function) -> Result<String> {
-        self.slots = self.names.slots(def);
-        let (language, int, name) = (self.language, self.int, &self.names.defs[index]);
-        let args = self.slots[..def.args.len()].iter().enumerate().map(|(slot, arg)| {
-            let unused = if def.body.reads(&[slot]) { "" } else { "_" };
-            let rust = format!("{unused}{arg}: {int}");
-            language.pick([format!("{int} {arg}"), format!("{arg}: int"), rust])
-        });
-        let args = args.format(", ").to_string();
-        let result = if def.body.ty == Type::BOOL { "bool" } else { int };
-        let is_snake = |name: &String| !name.contains(char::is_uppercase) && !name.contains("__");
-        let allow = if self.slots.iter().all(is_snake) { "" } else { "#[allow(non_snake_case)]\n" };
-        let mut text = language.pick([
-            format!("{result} {name}({args}) {{\n"),
-            format!("def {name}({args}) -> {result}:\n"),
-            format!("{allow}fn {name}({args}) -> {result} {{\n"),
-        ]);
-        let mut rest = &def.body;
+    /// What a helper is called. It is then part of the code.
+    pub fn helper(&mut self, ours: &'static str) -> &'static str {
+        let name = helpers::name(ours, self.language);
+        self.helpers.insert(name);
+        name
+    }
+
+    pub fn ty(&mut self, ty: Type) -> String {
+        self.helpers.extend((ty.depth > 0).then_some("List"));
+        self.language.ty(ty)
+    }
+
+    /// Starts on a function, and gives its arguments. Those of a position are `natural`.
+    pub fn enter(
+        &mut self,
+        def: &Function,
+        natural: bool,
+        is_read: impl Fn(Slot) -> bool,
+    ) -> Vec<String> {
+        self.names.locals.clear();
+        (self.slots, self.naturals) =
+            (def.slots.clone(), (0..def.args.len()).filter(|_| natural).collect());
+        let arg = |(slot, &ty): (Slot, &Type)| {
+            let (name, _) = (self.bind(slot), self.ty(ty));
+            let unused = if self.language == Language::Rust && !is_read(slot) { "_" } else { "" };
+            self.language.typed(&format!("{unused}{name}"), ty)
+        };
+        def.args.iter().enumerate().map(arg).collect()
+    }
+
+    pub fn bind(&mut self, slot: Slot) -> String {
+        self.names.bind(slot, &self.slots[slot])
+    }
+
+    pub fn function(&mut self, index: usize, def: &Function, natural: bool) -> Result<Lines> {
+        let (language, args) =
+            (self.language, self.enter(def, natural, |slot| def.body.reads(&[slot])));
+        let (mut rest, mut body) = (&def.body, Vec::new());
         while let Kind::If(parts) = &rest.kind
             && logic(parts).is_none()
         {
-            let (test, yes) = (self.expr(&parts[0])?.0, self.expr(&parts[1])?.0);
-            let cpp = format!("    if ({test}) return {yes};\n");
-            let python = format!("    if {test}:\n        return {yes}\n");
-            let rust = format!("    if {test} {{\n        return {yes};\n    }}\n");
-            text += &language.pick([cpp, python, rust]);
+            let (test, yes) = (self.owned(&parts[0])?, self.owned(&parts[1])?);
+            body.extend(language.on("if", &test, vec![language.give(&yes)]));
             rest = &parts[2];
         }
-        let last = self.expr(rest)?.0;
-        let (cpp, python) = (format!("    return {last};\n}}"), format!("    return {last}"));
-        Ok(text + &language.pick([cpp, python, format!("    {last}\n}}")]))
+        let (last, _) = (self.owned(rest)?, self.ty(def.body.ty));
+        body.push(if language == Language::Rust { last } else { language.give(&last) });
+        let is_snake = |name: &String| !name.contains(char::is_uppercase) && !name.contains("__");
+        let is_odd =
+            language == Language::Rust && !self.has_variables && !def.slots.iter().all(is_snake);
+        let function = language.function(&self.names.defs[index], &args, Some(def.body.ty), body);
+        Ok(is_odd.then(|| "#[allow(non_snake_case)]".into()).into_iter().chain(function).collect())
     }
 
-    fn tight(&mut self, expr: &Expr, least: u8) -> Result<String> {
-        let (text, level) = self.expr(expr)?;
-        Ok(bracketed(text, level < least))
-    }
-
-    fn all(&mut self, exprs: &[Expr]) -> Result<Vec<String>> {
-        exprs.iter().map(|expr| Ok(self.expr(expr)?.0)).collect()
-    }
-
-    fn expr(&mut self, expr: &Expr) -> Result<Written> {
-        let language = self.language;
-        Ok(match &expr.kind {
-            Kind::Const(Value::Bool(truth)) if language == Language::Python => {
-                (if *truth { "True" } else { "False" }.into(), ATOM)
-            }
-            Kind::Const(Value::Int(number))
-                if language != Language::Python && i64::try_from(number).is_err() =>
-            {
-                let why = "the formula has a number beyond 64 bits, for which only Python has room";
-                return Err(Error::input(why));
-            }
-            Kind::Const(Value::Int(number)) if *number < Int::ZERO => (number.to_string(), SUM),
-            Kind::Const(value) => (value.to_string().replace(',', ", "), ATOM),
-            Kind::Local(slot) => (self.slots[*slot].clone(), ATOM),
-            Kind::Param(index) => (self.names.params[*index].clone(), ATOM),
-            Kind::Call(def, args) => {
-                let name = self.names.defs[*def].clone();
-                (format!("{name}({})", self.all(args)?.join(", ")), ATOM)
-            }
-            Kind::If(parts) => match logic(parts) {
-                Some((level, other)) => {
-                    // Compilers ask for brackets around an `and` within an `or`.
-                    let mut operand = |expr| {
-                        let (text, own) = self.expr(expr)?;
-                        Ok::<_, Error>(bracketed(text, own != level && own <= AND))
-                    };
-                    let [or, and] = language.pick([["||", "&&"], ["or", "and"], ["||", "&&"]]);
-                    let mark = if level == AND { and } else { or };
-                    (format!("{} {mark} {}", operand(&parts[0])?, operand(other)?), level)
-                }
-                None => {
-                    let [test, yes, no] = [0, 1, 2].map(|at| self.tight(&parts[at], OR));
-                    let (test, yes, no) = (test?, yes?, no?);
-                    let rust = format!("if {test} {{ {yes} }} else {{ {no} }}");
-                    let (cpp, python) =
-                        (format!("{test} ? {yes} : {no}"), format!("{yes} if {test} else {no}"));
-                    (language.pick([cpp, python, rust]), CHOICE)
-                }
-            },
-            Kind::Apply(op, parts) => self.apply(*op, parts)?,
-            _ => return Err(beyond()),
+    /// A `let`, as a statement.
+    pub fn define(&mut self, slot: Slot, value: &Expr) -> Result<String> {
+        let is_list = value.ty.depth > 0;
+        // In Rust a list is held by reference, which must not outlive what it points into.
+        let text = match self.language {
+            Language::Rust if is_list => format!("&{}", self.owned_tightly(value)?),
+            _ => self.owned(value)?,
+        };
+        self.note_natural(slot, value);
+        let (name, ty) = (self.bind(slot), self.ty(value.ty));
+        Ok(match self.language {
+            Language::Rust => format!("let {} = {text};", self.language.typed(&name, value.ty)),
+            Language::Cpp => format!("const {ty} {name} = {text};"),
+            Language::Python => format!("{name} = {text}"),
         })
     }
 
-    fn apply(&mut self, op: Op, parts: &[Expr]) -> Result<Written> {
-        let (language, int) = (self.language, self.int);
-        if let Some((name, args)) =
-            helpers::call(op, parts).or_else(|| helpers::floored(op, parts, language))
-        {
-            let (name, needs) = helpers::find(name, language).ok_or_else(beyond)?;
-            self.helpers.extend(needs);
-            // Only `min`, `max` and `gcd` have more than two operands, and are nested.
-            let mut args = self.all(args)?;
-            let first = format!("{name}({})", args.drain(..args.len().min(2)).join(", "));
-            return Ok((
-                args.iter().fold(first, |all, next| format!("{name}({all}, {next})")),
-                ATOM,
-            ));
+    pub fn note_natural(&mut self, slot: Slot, value: &Expr) {
+        match self.is_natural(value) {
+            true => self.naturals.insert(slot),
+            false => self.naturals.remove(&slot),
+        };
+    }
+
+    /// Statements that run a `body` for each way through some clauses. It reads only the `items`.
+    pub fn each(&mut self, clauses: &[Clause], items: &[&Expr], body: Body) -> Result<Lines> {
+        let Some((clause, rest)) = clauses.split_first() else { return body(self) };
+        let (language, scope) = (self.language, self.names.locals.len());
+        let is_read = |slot| is_read(slot, rest, items);
+        let (head, mut lines) = match clause {
+            Clause::Let(slot, value) => {
+                let line = is_read(*slot).then(|| self.define(*slot, value)).transpose()?;
+                return Ok(line.into_iter().chain(self.each(rest, items, body)?).collect());
+            }
+            Clause::If(condition) => (Err(self.owned(condition)?), Vec::new()),
+            Clause::For(slot, list) => {
+                let head = self.loop_head(*slot, list)?;
+                let is_unused =
+                    language == Language::Cpp && !is_read(*slot) && span(list).is_none();
+                (
+                    Ok(head),
+                    Vec::from_iter(
+                        is_unused.then(|| format!("(void){};", self.names.local(*slot))),
+                    ),
+                )
+            }
+        };
+        lines.extend(self.each(rest, items, body)?);
+        self.names.locals.truncate(scope);
+        Ok(match head {
+            Ok(head) => language.nest(head, lines),
+            Err(condition) => language.on("if", &condition, lines),
+        })
+    }
+
+    /// The `for` of a loop, whose variable is then in scope.
+    pub fn loop_head(&mut self, slot: Slot, list: &Expr) -> Result<String> {
+        let language = self.language;
+        let Some(([first, last], is_closed)) = span(list) else {
+            // C++ would not keep a list alive for a loop over one of its entries.
+            let is_entry =
+                language == Language::Cpp && matches!(list.kind, Kind::Apply(Op::Index, _));
+            let text = if is_entry {
+                format!("{}({})", self.ty(list.ty), self.owned(list)?)
+            } else {
+                self.borrowed(list)?
+            };
+            self.note_natural(slot, list);
+            let (name, entry) = (self.bind(slot), list.ty.entry());
+            let pattern = if entry.depth == 0 { "&" } else { "" };
+            let cpp = format!("for ({} : {text})", language.typed(&name, entry));
+            return Ok(language.pick([
+                cpp,
+                format!("for {name} in {text}"),
+                format!("for {pattern}{name} in {text}"),
+            ]));
+        };
+        let (low, high) = (self.typed_number(first, SUM)?, self.tight(last, SUM)?);
+        self.note_natural(slot, list);
+        let (name, is_plain) = (self.bind(slot), last.parts().is_empty());
+        let [below, more, dots] = if is_closed { ["<=", " + 1", "..="] } else { ["<", "", ".."] };
+        let (kept, end) =
+            if is_plain { (String::new(), &*high) } else { (format!(", last_ = {high}"), "last_") };
+        Ok(language.pick([
+            format!("for (Int {name} = {low}{kept}; {name} {below} {end}; {name}++)"),
+            format!("for {name} in range({low}, {high}{more})"),
+            format!("for {name} in {low}{dots}{high}"),
+        ]))
+    }
+
+    /// The text of some blocks, after the helpers that they need. Imports come first, and together.
+    pub fn with_helpers(&self, blocks: Vec<String>) -> [Vec<String>; 2] {
+        let is_import =
+            |text: &&str| ["#", "import ", "from ", "use "].iter().any(|it| text.starts_with(it));
+        let needed = helpers::needed(self.helpers.iter().copied(), self.language);
+        let (imports, helpers): (Vec<_>, Vec<_>) = needed.into_iter().partition(is_import);
+        let imports = (!imports.is_empty()).then(|| imports.iter().join("\n"));
+        [imports.into_iter().collect(), helpers.into_iter().map(Into::into).chain(blocks).collect()]
+    }
+}
+
+/// The ends of a range, and whether it has the last.
+pub fn span(list: &Expr) -> Option<([&Expr; 2], bool)> {
+    let Kind::Apply(op @ (Op::Through | Op::Below), ends) = &list.kind else { return None };
+    Some(([&ends[0], &ends[1]], *op == Op::Through))
+}
+
+/// Whether a slot is read by the `items`, or by clauses that are written out before them.
+pub fn is_read(slot: Slot, clauses: &[Clause], items: &[&Expr]) -> bool {
+    let mut live: BTreeSet<Slot> = items.iter().flat_map(|it| reads(it)).collect();
+    for clause in clauses.iter().rev() {
+        if !matches!(clause, Clause::Let(own, _) if !live.contains(own)) {
+            live.extend(reads(clause.expr()));
         }
-        let level = match (op, parts) {
-            (Op::Not, [a]) if language == Language::Python => {
-                return Ok((format!("not {}", self.tight(a, COMPARE)?), AND));
-            }
-            (Op::Not, [a]) => return Ok((format!("!{}", self.tight(a, ATOM)?), PRODUCT)),
-            (Op::Negate, [a]) => return Ok((format!("-{}", self.tight(a, ATOM)?), SUM)),
-            (Op::List, _) => {
-                let [open, close] = language.pick([["{", "}"], ["[", "]"], ["[", "]"]]);
-                return Ok((format!("{open}{}{close}", self.all(parts)?.join(", ")), ATOM));
-            }
-            (Op::Index, [list, index]) => {
-                let mut table = self.tight(list, ATOM)?;
-                let at = self.tight(index, language.pick([CHOICE, CHOICE, ATOM]))?;
-                if language == Language::Cpp && matches!(list.kind, Kind::Apply(Op::List, _)) {
-                    let first = std::iter::successors(Some(list), |list| {
-                        list.parts().first().copied().filter(|entry| entry.ty.depth > 0)
-                    });
-                    let sides = first.map(|list| format!("[{}]", list.parts().len())).join("");
-                    let body = format!("static const {int} t{sides} = {table}; return t[i];");
-                    return Ok((format!("[](int i) -> const auto& {{ {body} }}({at})"), ATOM));
-                }
-                table += &format!("[{at}{}]", language.pick(["", "", " as usize"]));
-                return Ok((table, ATOM));
-            }
-            (Op::In, [entry, list]) => {
-                let (entry, list) =
-                    (self.tight(entry, language.pick([CHOICE, SUM, ATOM]))?, self.expr(list)?.0);
-                self.helpers
-                    .extend(helpers::find("among", language).into_iter().flat_map(|found| found.1));
-                return Ok(language.pick([
-                    (format!("among({entry}, {list})"), ATOM),
-                    (format!("{entry} in {list}"), COMPARE),
-                    (format!("{list}.contains(&{entry})"), ATOM),
-                ]));
-            }
-            (Op::Equal | Op::NotEqual | Op::Less | Op::AtMost | Op::Greater | Op::AtLeast, _) => {
-                COMPARE
-            }
-            (Op::Add | Op::Subtract, _) => SUM,
-            (Op::Multiply | Op::Divide | Op::Remainder, _) => PRODUCT,
-            (Op::BitAnd | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _) => CHOICE,
-            _ => return Err(beyond()),
-        };
-        let mark = op.mark().ok_or_else(beyond)?.0;
-        let mark = if op == Op::Divide { language.pick([mark, "//", mark]) } else { mark };
-        let (left, right) = match level {
-            CHOICE => (ATOM, ATOM),
-            COMPARE => (SUM, SUM),
-            _ => (level, level + 1),
-        };
-        let (left, right) = (self.tight(&parts[0], left)?, self.tight(&parts[1], right)?);
-        Ok((format!("{left} {mark} {right}"), level))
     }
+    live.contains(&slot)
 }
 
-/// If an `if` stands for `and` or `or`: its level, and its second operand.
-fn logic(parts: &[Expr; 3]) -> Option<(u8, &Expr)> {
-    match parts {
-        [_, yes, no] if no.is(false) => Some((AND, yes)),
-        [_, yes, no] if yes.is(true) => Some((OR, no)),
-        _ => None,
+/// The slots that an expression reads, once the `let` clauses that nothing reads are left out.
+fn reads(expr: &Expr) -> Vec<Slot> {
+    match &expr.kind {
+        Kind::Local(slot) => vec![*slot],
+        Kind::Each(_, clauses, item) => {
+            let all = expr
+                .walk()
+                .filter_map(|it| if let Kind::Local(slot) = it.kind { Some(slot) } else { None });
+            all.unique().filter(|&slot| is_read(slot, clauses, &[item])).collect()
+        }
+        _ => expr.parts().into_iter().flat_map(reads).collect(),
     }
-}
-
-fn bracketed(text: String, is_needed: bool) -> String {
-    if is_needed { format!("({text})") } else { text }
-}
-
-fn beyond() -> Error {
-    Error::input("the formula uses something that cannot be emitted")
 }

@@ -71,9 +71,7 @@ pub fn by_induction(
     } else if program.is_partizan()
         && !(question.adds_up() && formula.function().body.ty == Type::INT)
     {
-        return Err(unproved(
-            "a proof about a partizan game that splits is of values that are integers",
-        ));
+        return Err(unproved("a proof of partizan values needs them to be integers"));
     } else if program.can_win_at_once() && !question.is_outcome {
         return Err(unproved("such a proof is of values only where no one wins at once"));
     } else if !varied.iter().all(is_integer) || !varied.is_empty() && !functions.is_empty() {

@@ -1,14 +1,14 @@
 //! The moves that keep a score, and a game of nothing but those.
 
-use grundy_core::{Flow, Halt, Int, Move, Result, Window};
+use grundy_core::{Error, ErrorKind, Evidence, Flow, Halt, Int, Move, Result, Window};
 
 use super::oracle::Oracle;
 use super::rulesets::{Piece, summands};
 use super::sum::Sum;
 use crate::{Context, Summand};
 
-/// Passes on each move whose lead is at least the `score`, with its piece's index. Says whether there
-/// is any move at all.
+/// Passes on each move whose lead is the `score`, with its piece's index. Says whether there is any move
+/// at all.
 pub fn best_moves(
     oracle: &mut dyn Oracle,
     sum: Sum,
@@ -16,8 +16,9 @@ pub fn best_moves(
     cx: Context,
     receive: &mut dyn FnMut(&dyn Oracle, usize, Move) -> Flow,
 ) -> Flow<bool> {
+    let is_guess = cx.justification().evidence() == Evidence::Conjectured;
     let (window, mut has_move) =
-        (Window { low: Some(score - 1), high: Some(score.clone()) }, false);
+        (Window { low: Some(score - 1), high: Some(score + u8::from(is_guess)) }, false);
     for (index, piece) in sum.pieces.iter().enumerate() {
         // There may be no end of moves, so they are listed in ever larger lots.
         let mut done = 0;
@@ -27,9 +28,14 @@ pub fn best_moves(
             for made in lot {
                 let (after, next) =
                     (after(sum.pieces, index, &made), cx.moving(made.reward.next(cx.mover)));
-                if made.reward.lead(&oracle.score(&after, &window.after(&made.reward), next)?)
-                    >= *score
-                {
+                let lead =
+                    made.reward.lead(&oracle.score(&after, &window.after(&made.reward), next)?);
+                if is_guess && lead > *score {
+                    let message = format!(
+                        "the conjecture is wrong, as a move leads by more than its {score}"
+                    );
+                    return Err(Error::new(ErrorKind::NoPattern, message).into());
+                } else if lead >= *score {
                     receive(oracle, index, made)?;
                 }
             }

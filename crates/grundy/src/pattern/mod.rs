@@ -27,6 +27,7 @@ mod tables;
 mod text;
 mod theorems;
 pub mod varying;
+mod walk;
 
 pub(crate) use certificate::Certificate;
 pub(crate) use extrapolation::{Extrapolation, form_of, has_list};

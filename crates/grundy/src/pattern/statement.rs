@@ -211,12 +211,16 @@ impl Pattern {
             let message = format!("{}, but there is no formula to emit", self.sentence);
             return Err(Error::new(ErrorKind::NoPattern, message));
         };
+        language.emit(&formula, &self.comment())
+    }
+
+    /// What code that rests on it opens with.
+    pub(crate) fn comment(&self) -> [String; 2] {
         let is_conjecture = self.evidence == Evidence::Conjectured;
         let checked = if is_conjecture { self.extent("only ") } else { String::new() };
-        let remarks = [
+        [
             format!("Under {} play, {}.", self.play, self.sentence),
             format!("Evidence: {} ({}){checked}.", self.evidence, self.method),
-        ];
-        language.emit(&formula, &remarks)
+        ]
     }
 }

@@ -131,7 +131,16 @@ impl Planner {
             let is_short = cx.patterns == PatternUse::AfterShortTry
                 || query.pieces.iter().any(|piece| !piece.is_whole);
             // A list has no table to fill, and its search is soon done or hopeless.
-            let share = if query.pieces.iter().any(|it| has_list(&it.component)) { 8 } else { 1 };
+            // The same goes for a score that is far beyond any table.
+            let is_far = |it: &Piece| {
+                self.games.rules.has_rewards()
+                    && it.component.numbers().any(|it| *it > u32::MAX.into())
+            };
+            let share = if query.pieces.iter().any(|it| has_list(&it.component) || is_far(it)) {
+                8
+            } else {
+                1
+            };
             let work = if is_short { FIRST_TRY / share } else { u64::MAX };
             match cx.tentatively(work, |cx| ask(&mut self.games, Query { cx, ..query }))? {
                 Err(obstacle) if is_short || matches!(obstacle, Obstacle::TooLarge(_)) => {}

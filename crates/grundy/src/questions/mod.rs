@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod check;
 pub mod count;
+pub mod judge;
 pub mod kernels;
 pub mod line;
 pub mod misere;

@@ -142,7 +142,10 @@ fn length(span: &RangeInclusive<Nat>) -> Nat {
     span.end() - span.start() + 1u8
 }
 
-fn spans<'a>(low: &'a Arg, high: &'a Arg) -> impl DoubleEndedIterator<Item = RangeInclusive<Nat>> {
+pub fn spans<'a>(
+    low: &'a Arg,
+    high: &'a Arg,
+) -> impl DoubleEndedIterator<Item = RangeInclusive<Nat>> {
     let numbers = |arg: &'a Arg| match arg {
         Arg::Number(number) => std::slice::from_ref(number),
         Arg::List(entries) => entries,

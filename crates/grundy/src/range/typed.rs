@@ -1,6 +1,8 @@
 //! Ranges as people type them.
 
-use grundy_core::{Arg, ArgType, Budget, Component, Error, NodeNames, Result};
+use std::ops::RangeInclusive;
+
+use grundy_core::{Arg, ArgType, Budget, Component, Error, Nat, NodeNames, Result};
 use grundy_input::{Scanner, Token, parse_span};
 use itertools::Itertools;
 
@@ -48,23 +50,11 @@ impl Range {
         } else if words.is_empty() && rules.forms[0].args.is_empty() {
             return Ok(vec![Self::small(rules)?]);
         }
-        let text = join(words, rules);
-        let corners = |spans| {
-            let mut scanner = Scanner::of(&text, budget);
-            let all = Parser::new(rules, &mut scanner).with_spans(spans).corners()?;
-            if all.is_empty() { Err(malformed(rules)) } else { Ok(all) }
+        let range = |(corners, repeats): ([Component; 2], Vec<Repeat>)| match repeats.is_empty() {
+            true => Ok(Self::Between(corners)),
+            false => Lists::new(&corners, |arg| lengths(&repeats, arg)).map(Self::Lists),
         };
-        let range = |((low, repeats), (high, _)): ((_, Vec<Repeat>), _)| {
-            if repeats.is_empty() {
-                return Ok(Self::Between([low, high]));
-            }
-            let lengths =
-                |arg| repeats.iter().find(|it| it.arg == arg).map(|it| it.lengths.clone());
-            Lists::new(&[low, high], lengths).map(Self::Lists)
-        };
-        let pairs = corners(Spans::Low)?.into_iter().zip(corners(Spans::High)?);
-        let all = pairs.map(range).collect::<Result<Vec<_>>>()?;
-        if all.len() > 1 && rules.is_lone() { Err(rules.has_no("sums")) } else { Ok(all) }
+        corners(rules, words, budget)?.into_iter().map(range).collect()
     }
 
     fn small(rules: &Rules) -> Result<Self> {
@@ -79,6 +69,30 @@ impl Range {
             rules.ruleset.notation().is_none_or(|notation| notation.check(&corner(0)).is_ok());
         Ok(Self::Between([corner(u8::from(!has_0)), corner(last)]))
     }
+}
+
+/// The corners of each range that some words spell, with its lists of several lengths.
+pub(super) fn corners(
+    rules: &Rules,
+    words: &[impl AsRef<str>],
+    budget: &Budget,
+) -> Result<Vec<([Component; 2], Vec<Repeat>)>> {
+    let text = join(words, rules);
+    let [lows, highs] = [Spans::Low, Spans::High].map(|spans| {
+        let mut scanner = Scanner::of(&text, budget);
+        Parser::new(rules, &mut scanner).with_spans(spans).corners()
+    });
+    let all =
+        lows?.into_iter().zip(highs?).map(|((low, repeats), (high, _))| ([low, high], repeats));
+    match all.len() {
+        0 => Err(malformed(rules)),
+        2.. if rules.is_lone() => Err(rules.has_no("sums")),
+        _ => Ok(all.collect()),
+    }
+}
+
+pub(super) fn lengths(repeats: &[Repeat], arg: usize) -> Option<RangeInclusive<Nat>> {
+    repeats.iter().find(|it| it.arg == arg).map(|it| it.lengths.clone())
 }
 
 fn malformed(rules: &Rules) -> Error {

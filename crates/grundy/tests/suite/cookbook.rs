@@ -249,7 +249,16 @@ fn files_give_the_known_answers() {
 
 /// The files that `partizan` and `scoring` test.
 const IN_OTHER_MODULES: [&str; 10] = [
-    "cutcake", "left-right", "maundy-cake", "toads", "toppling", "coins-to-keep", "draft", "ends", "haggle", "strings",
+    "cutcake",
+    "left-right",
+    "maundy-cake",
+    "toads",
+    "toppling",
+    "coins-to-keep",
+    "draft",
+    "ends",
+    "haggle",
+    "strings",
 ];
 
 #[test]

@@ -229,9 +229,10 @@ fn formulas_are_proved_only_where_they_hold() {
     };
     let steps = "game steps(a, b):\n left move steps(a - 1, b)\n right move steps(a, b - 2)";
     assert_eq!(check(&session, steps, Measure::Value, "a - b / 2"), (true, Evidence::Proved));
-    for wrong in
-        ["a - b / 2 + (if a > 10^9 then 1 else 0)", "if a > 10^9 then a - 1 - b / 2 else a - b / 2"]
-    {
+    for wrong in [
+        "a - b / 2 + (if a > 10**9 then 1 else 0)",
+        "if a > 10**9 then a - 1 - b / 2 else a - b / 2",
+    ] {
         assert_ne!(check(&session, steps, Measure::Value, wrong), (true, Evidence::Proved));
     }
     let thirds = "left move heap(n - 1)\nright move heap(n - 2)";
@@ -240,7 +241,7 @@ fn formulas_are_proved_only_where_they_hold() {
         (true, Evidence::Proved)
     );
     assert!(!check(&session, thirds, Measure::Value, r#"["0", "1", "*"][n % 3]"#).0);
-    assert!(!check(&session, thirds, Measure::Outcome, "n % 3 == 0 or n == 10^9").0);
+    assert!(!check(&session, thirds, Measure::Outcome, "n % 3 == 0 or n == 10**9").0);
     let halves = "left move heap(n - k) for k in 1..n / 2\nright move heap(n - 1)";
     session.first = Side::Right;
     assert_eq!(
@@ -279,8 +280,7 @@ fn rule_files_agree_with_the_catalogue_and_their_comments() {
 #[test]
 fn numbers_of_any_size_stay_exact() {
     let session = session(None);
-    let rules =
-        "left move 10^6 * heap(n - 1) if n % 9 > 0\nright move heap(n - 1) + heap(0) if n % 9 == 0";
+    let rules = "left move 10**6 * heap(n - 1) if n % 9 > 0\nright move heap(n - 1) + heap(0) if n % 9 == 0";
     let tables = [Evaluator::Native, Evaluator::Interpreter].map(|evaluator| {
         let mut session = session.clone();
         session.evaluator = evaluator;
@@ -364,4 +364,29 @@ fn what_has_no_theory_is_refused_with_the_reason() {
         ["N", "P", "N", "P"]
     );
     assert_eq!(solve("subtract:1/ 5 5").winner, Winner::First);
+}
+
+#[test]
+fn a_start_that_is_a_sum_is_not_played_in_turns_of_its_own() {
+    let session = grundy::Session::default();
+    let rules = || {
+        session
+            .load(grundy::Source::Text(
+                "start(n) = 2 * g(n)\ngame g(n):\n left move g(n - 1)".into(),
+            ))
+            .unwrap()
+    };
+    let check = |formula| {
+        session.check(rules(), &[] as &[&str], grundy::Measure::Outcome, formula).unwrap()
+    };
+    assert_eq!(check("n == 0").counterexample, None);
+    assert_eq!(check("true").counterexample.unwrap().position, "1");
+}
+
+#[test]
+fn a_lone_component_may_split_under_misere_play() {
+    let misere =
+        |text| crate::try_solve(text, Some(grundy::Convention::Misere), grundy::Wanted::First(1));
+    assert_eq!(misere("cutcake 2,4").unwrap().moves.len(), 1);
+    assert!(misere("cutcake 2,4 2,2").is_err());
 }

@@ -333,8 +333,15 @@ fn scoring_problems() {
         let (mut session, path) = (Session::default(), format!("{folder}/{}", row[0]));
         let (set, words): (Vec<_>, Vec<_>) =
             row[1].split(' ').filter(|&word| word != "--set").partition(|word| word.contains('='));
-        session.set.extend(set.iter().flat_map(|it| it.split_once('=')).map(|(name, value)| (name.into(), value.into())));
+        session.set.extend(
+            set.iter()
+                .flat_map(|it| it.split_once('='))
+                .map(|(name, value)| (name.into(), value.into())),
+        );
         let position = session.position(&[&[&*path], &words[..]].concat()).unwrap();
-        assert_eq!(session.solve(position, &Wanted::First(1)).unwrap().score.unwrap().to_string(), row[2]);
+        assert_eq!(
+            session.solve(position, &Wanted::First(1)).unwrap().score.unwrap().to_string(),
+            row[2]
+        );
     }
 }

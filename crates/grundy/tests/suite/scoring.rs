@@ -39,7 +39,10 @@ impl Game {
         let rule = |_| {
             let down = rng.i64(0..=3);
             Rule {
-                side: rng.choice([None, Some(Side::Left), Some(Side::Right)]).flatten().filter(|_| has_sides),
+                side: rng
+                    .choice([None, Some(Side::Left), Some(Side::Right)])
+                    .flatten()
+                    .filter(|_| has_sides),
                 steps: [down, if down == 0 { rng.i64(1..=2) } else { rng.i64(-2..=2) }],
                 weights: [rng.i64(0..7), rng.i64(0..7)],
                 again: (rng.u8(..3) == 0).then(|| rng.i64(1..=3)),
@@ -53,7 +56,8 @@ impl Game {
     fn text(&self) -> String {
         let mut text = String::from("play score\ngame pair(a, b):\n");
         for Rule { side, steps: [down, across], weights: [x, y], again, splits } in &self.rules {
-            let (side, more) = (side.map_or("", Side::name), if *splits { " + pair(1, 0)" } else { "" });
+            let (side, more) =
+                (side.map_or("", Side::name), if *splits { " + pair(1, 0)" } else { "" });
             let again = again.map(|it| format!("again if (a + b) % {it} == 0")).unwrap_or_default();
             let line = format!(
                 "{side} move pair(a - {down}, b - {across}){more} if b - {across} <= {TOP} \
@@ -74,7 +78,8 @@ impl Game {
             after.sort_unstable();
             let gain = self.scale * i128::from((a * rule.weights[0] + b * rule.weights[1]) % 7 - 3);
             let again = rule.again.is_some_and(|it| (a + b) % it == 0);
-            (to[0] >= 0 && (0..=TOP).contains(&to[1])).then(|| (gain, (after, if again { *mover } else { mover.other() })))
+            (to[0] >= 0 && (0..=TOP).contains(&to[1]))
+                .then(|| (gain, (after, if again { *mover } else { mover.other() })))
         };
         own.cartesian_product(sum.iter().enumerate()).filter_map(option).collect()
     }
@@ -89,7 +94,10 @@ impl Game {
             return lead;
         }
         let sign = if state.1 == Side::Left { 1 } else { -1 };
-        let leads = self.options(state).into_iter().map(|(gain, next)| gain + sign * self.minimax(&next, known));
+        let leads = self
+            .options(state)
+            .into_iter()
+            .map(|(gain, next)| gain + sign * self.minimax(&next, known));
         let lead = leads.max().map_or(self.ending(&state.0), |best| sign * best);
         known.insert(state.clone(), lead);
         lead
@@ -100,7 +108,9 @@ impl Game {
         let (first, mut totals, mut typed) = (state.1, [0; 2], state.0.clone());
         state.0.sort_unstable();
         for turn in &answer.line.as_ref().unwrap().turns {
-            let pair = |text: &String| text.split(',').map(|it| it.parse().unwrap()).collect_array().unwrap();
+            let pair = |text: &String| {
+                text.split(',').map(|it| it.parse().unwrap()).collect_array().unwrap()
+            };
             let (change, reward) = (&turn.changes[0], turn.reward.as_ref().unwrap());
             assert_eq!(typed[change.index], pair(&change.from));
             typed.splice(change.index..=change.index, change.to.iter().map(pair));
@@ -119,13 +129,22 @@ impl Game {
         let mut session = Session::default();
         (session.first, session.evaluator) = (state.1, evaluator);
         let words = state.0.iter().map(|[a, b]| format!("{a},{b}")).collect_vec();
-        let position = || session.position_of(Some(Source::Text(self.text())), &words, None).unwrap();
-        let (answer, known) = (session.solve(position(), &Wanted::First(1)).unwrap(), &mut HashMap::new());
-        let lead = Int::from(self.minimax(&state, known) * if state.1 == Side::Left { 1 } else { -1 });
+        let position =
+            || session.position_of(Some(Source::Text(self.text())), &words, None).unwrap();
+        let (answer, known) =
+            (session.solve(position(), &Wanted::First(1)).unwrap(), &mut HashMap::new());
+        let lead =
+            Int::from(self.minimax(&state, known) * if state.1 == Side::Left { 1 } else { -1 });
         assert_eq!(answer.score.as_ref(), Some(&lead), "{state:?}\n{}", self.text());
-        assert_eq!(session.solve(position(), &Wanted::Winner).unwrap().winner, Winner::by_lead(&lead));
+        assert_eq!(
+            session.solve(position(), &Wanted::Winner).unwrap().winner,
+            Winner::by_lead(&lead)
+        );
         let totals = self.replay(state, &answer);
-        assert_eq!((&totals[0] - &totals[1], &totals), (lead, &answer.line.as_ref().unwrap().totals));
+        assert_eq!(
+            (&totals[0] - &totals[1], &totals),
+            (lead, &answer.line.as_ref().unwrap().totals)
+        );
         answer
     }
 }
@@ -176,7 +195,8 @@ fn a_table_in_blocks_gives_the_score_and_the_line() {
     let xs = (0..1500).map(|_| rng.i64(-1_000_000_000..1_000_000_000)).collect_vec();
     let mut leads = vec![0; xs.len() + 1];
     for length in 1..=xs.len() {
-        (0..=xs.len() - length).for_each(|i| leads[i] = (xs[i] - leads[i + 1]).max(xs[i + length - 1] - leads[i]));
+        (0..=xs.len() - length)
+            .for_each(|i| leads[i] = (xs[i] - leads[i + 1]).max(xs[i + length - 1] - leads[i]));
     }
     let answer = solve(&with_list(&xs), (*file("ends")).into(), &[]).unwrap();
     let [first, second] = answer.line.unwrap().totals;
@@ -205,7 +225,11 @@ fn sums_of_slices_are_the_interpreters() {
     let scores = |evaluator| {
         let mut session = with_list(&[3, -1, 4, 1, -5]);
         session.evaluator = evaluator;
-        session.table(session.load(text(rules)).unwrap(), &["0..16,0..16"], Measure::Value).unwrap().cells().collect_vec()
+        session
+            .table(session.load(text(rules)).unwrap(), &["0..16,0..16"], Measure::Value)
+            .unwrap()
+            .cells()
+            .collect_vec()
     };
     assert_eq!(scores(Evaluator::Fastest), scores(Evaluator::Interpreter));
 }
@@ -234,7 +258,8 @@ fn the_files_give_known_scores() {
 #[test]
 fn formulas_answer_at_full_size() {
     let mut session = Session::default();
-    let pattern = session.pattern(session.load(&*file("coins-to-keep")).unwrap(), Measure::Value).unwrap();
+    let pattern =
+        session.pattern(session.load(&*file("coins-to-keep")).unwrap(), Measure::Value).unwrap();
     assert_eq!((pattern.of, pattern.evidence), (Measure::Score, Evidence::Proved));
     assert_eq!(session.verify(&pattern.certificate().unwrap()).unwrap().rejection, None);
     let forged = pattern.certificate().unwrap().replace("gains take", "gains take + 1");
@@ -243,7 +268,8 @@ fn formulas_answer_at_full_size() {
     assert_eq!((far.score, far.evidence, far.moves.len()), (Some(3.into()), Evidence::Proved, 1));
 
     session.conjecture = true;
-    let answer = solve(&session, (*file("draft")).into(), &[&format!("[{}]", (1..=60).join(","))]).unwrap();
+    let answer =
+        solve(&session, (*file("draft")).into(), &[&format!("[{}]", (1..=60).join(","))]).unwrap();
     assert_eq!((answer.score, answer.evidence), (Some(30.into()), Evidence::Conjectured));
     assert_eq!(answer.line.unwrap().totals, [930.into(), 900.into()]);
 }
@@ -274,9 +300,13 @@ fn again_decides_the_last_move_too() {
             wins.push([1, 3, 4].into_iter().filter(|&k| k <= n).any(|k| wins[n - k] == (k == 3)));
         }
         let session = crate::session(Some(play));
-        let rules = session.load(text("move heap(n - k) for k in [1, 3, 4] again if k == 3")).unwrap();
+        let rules =
+            session.load(text("move heap(n - k) for k in [1, 3, 4] again if k == 3")).unwrap();
         let cells = session.table(rules, &["0..59"], Measure::Value).unwrap().cells().collect_vec();
-        assert_eq!(cells, wins.into_iter().map(|it| Cell::Outcome(Winner::first_if(it))).collect_vec());
+        assert_eq!(
+            cells,
+            wins.into_iter().map(|it| Cell::Outcome(Winner::first_if(it))).collect_vec()
+        );
     }
 }
 
@@ -289,11 +319,17 @@ fn a_match_of_best_moves_ends_with_the_score() {
         let mut game = session.start(position()).unwrap();
         while game.winner().unwrap().is_none() {
             let advice = game.advice().unwrap();
-            assert_eq!(advice.lead, Some(if game.mover() == Winner::First { score.clone() } else { -&score }));
+            assert_eq!(
+                advice.lead,
+                Some(if game.mover() == Winner::First { score.clone() } else { -&score })
+            );
             game.make(&advice.turn).unwrap();
         }
         let [first, second] = game.totals().unwrap().unwrap();
-        assert_eq!((game.winner().unwrap(), first - second), (Some(Winner::by_lead(&score)), score));
+        assert_eq!(
+            (game.winner().unwrap(), first - second),
+            (Some(Winner::by_lead(&score)), score)
+        );
     }
 }
 
@@ -311,7 +347,12 @@ fn what_has_no_meaning_is_refused() {
     let mut session = Session::default();
     session.budget = Budget::default().allowing(2_000_000_000);
     for (rules, position, kind, words) in [
-        ("play score; move heap(n - 1); move heap(n + 1) if n < 5", "3", ErrorKind::Cycle, "heap(5)"),
+        (
+            "play score; move heap(n - 1); move heap(n + 1) if n < 5",
+            "3",
+            ErrorKind::Cycle,
+            "heap(5)",
+        ),
         ("play score; move heap(n + 1) gains 1", "3", ErrorKind::TooLarge, "may never end"),
         ("play score; move heap(n - 1) gains 6 / (n - 2)", "3", ErrorKind::Input, "at heap(2)"),
         ("play score; move heap(n - 1) gains 1 if n > 0", "3", ErrorKind::Input, "comes too late"),
@@ -326,4 +367,16 @@ fn what_has_no_meaning_is_refused() {
     }
     // A move that is skipped has no gain to work out.
     assert!(solve(&session, text("play score; move heap(n - 1) gains 6 / n"), &["3"]).is_ok());
+}
+
+#[test]
+fn a_conjecture_that_a_move_beats_is_called_wrong() {
+    let (mut session, mut position) = (grundy::Session::default(), grundy::Position::default());
+    session.conjecture = true;
+    let text = "play score\ngame p(n):\n move p(n - 1) gains 1\n move end if n == 10**9 gains 7";
+    position
+        .add(session.load(grundy::Source::Text(text.into())).unwrap(), &["10^9"], &session)
+        .unwrap();
+    let error = session.solve(position, &grundy::Wanted::All).unwrap_err();
+    assert!(error.to_string().contains("the conjecture is wrong"), "{error}");
 }

@@ -43,7 +43,7 @@ fn admit(games: &Games, Query { pieces, cx, .. }: Query) -> Result<bool> {
             Err(Error::input("a game with `wins if` has no value to add to a partizan one")
                 .at(rules.name()))
         }
-        None if cx.play == Convention::Misere => Err(Error::input(
+        None if cx.play == Convention::Misere && !cx.is_later => Err(Error::input(
             "partizan values do not add up under misere play, so that is for a lone component",
         )),
         None => Ok(true),

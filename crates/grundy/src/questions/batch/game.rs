@@ -9,7 +9,7 @@ use super::template::has_own_graph;
 use crate::rules::Identity;
 use crate::{Rules, Session, Source};
 
-pub(super) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     session: &'a Session,
     source: Source,
     /// The name and the maker of a catalogue game whose graph is in the input.
@@ -55,7 +55,7 @@ impl<'a> Loader<'a> {
         self.session.load_with(&self.source, set, old.file.clone())
     }
 
-    pub fn on(&self, graph: Links) -> Result<Rules> {
+    pub(super) fn on(&self, graph: Links) -> Result<Rules> {
         let (Session { targets, ground, .. }, root) = (self.session, [graph.root()]);
         self.build(graph, targets, if ground.is_empty() { &root } else { ground })
     }

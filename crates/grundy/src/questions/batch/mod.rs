@@ -9,16 +9,16 @@ mod parameters;
 mod pending;
 mod reply;
 mod runs;
-mod template;
+pub(super) mod template;
 
-use grundy_core::{Hint, Result, Winner};
+use grundy_core::{Budget, Hint, Result, Winner};
 use grundy_input::{Scanner, TextReader};
 
 use crate::evaluate::Oracle;
-use crate::{Justification, Record, Session, Source};
+use crate::{Justification, Record, Rules, Session, Source};
 use arguments::Arguments;
 use cases::Batch;
-use game::Loader;
+pub(super) use game::Loader;
 use input::Input;
 use parameters::Parameters;
 use pending::Pending;
@@ -37,6 +37,23 @@ pub enum Layout {
     Cases,
     /// A template such as `[S] {[n]}` or `r c [r: [c: grid]]`, repeated to the end.
     Template(String),
+}
+
+impl Layout {
+    pub(super) fn template(&self) -> &str {
+        match self {
+            Self::Lines | Self::Counted => "[n]",
+            Self::Cases => "{[n]}",
+            Self::Template(text) => text,
+        }
+    }
+
+    /// One round of it for a game, and how many variables that has.
+    pub(super) fn round(&self, rules: &Rules, budget: &Budget) -> Result<(template::Case, usize)> {
+        let readable = if let Self::Template(_) = self { &rules.parameters[..] } else { &[] };
+        template::parse(&template::words(self.template()), rules, readable)
+            .map_err(|error| error.at(budget.spell(Hint::Template)))
+    }
 }
 
 impl Session {
@@ -62,25 +79,20 @@ impl Session {
         (layout, show): (&Layout, &[Show]),
         receive: &mut dyn FnMut(&Reply) -> Result<()>,
     ) -> Result<Justification> {
-        let words = template::words(match layout {
-            Layout::Lines | Layout::Counted => "[n]",
-            Layout::Cases => "{[n]}",
-            Layout::Template(text) => text,
-        });
+        let words = template::words(layout.template());
         let (loader, record) = (Loader::new(self, game.into(), &words)?, Record::default());
         let mut set = self.settings()?;
         let (mut planner, cx) = self.plan(vec![loader.first(&mut set, &words)?], &record)?;
         let rules = &planner.rules()[0];
-        let readable = if let Layout::Template(_) = layout { &rules.parameters[..] } else { &[] };
-        let (round, variables) = template::parse(&words, rules, readable)
-            .map_err(|error| error.at(cx.budget.spell(Hint::Template)))?;
+        let (round, variables) = layout.round(rules, cx.budget)?;
         let show = Show::of(rules, show, cx)?;
         let mut batch = Batch {
             session: self,
             input: Input::new(Scanner::new(input, &self.budget), rules, variables),
             arguments: Arguments::new(&rules.forms[0]),
             parameters: Parameters::new(&rules.parameters, set),
-            reads_parameters: readable.iter().any(|name| words.contains(name)),
+            reads_parameters: matches!(layout, Layout::Template(_))
+                && rules.parameters.iter().any(|name| words.contains(name)),
             graph: None,
             tokens: Vec::new(),
             pending: Pending::new(&mut planner, show, cx)?,

@@ -45,6 +45,7 @@ impl CellChecker {
             options,
             has_more_options,
             parameters: Vec::new(),
+            input: None,
         }))
     }
 

@@ -144,6 +144,7 @@ impl Checker {
             options,
             has_more_options,
             parameters: Vec::new(),
+            input: None,
         })
     }
 }

@@ -4,7 +4,7 @@ mod cells;
 mod checker;
 mod examples;
 mod formula;
-mod program;
 mod result;
 
+pub(super) use result::options;
 pub use result::{Check, Counterexample};

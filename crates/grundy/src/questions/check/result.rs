@@ -2,7 +2,7 @@
 
 use grundy_core::ops::UnsignedAbs;
 use grundy_core::{
-    Component, Convention, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Winner,
+    Component, Convention, Error, ErrorKind, Evidence, Halt, Moves, Nat, Need, Result, Side, Winner,
 };
 use grundy_lang::{Formula, Value};
 use itertools::Itertools;
@@ -52,10 +52,12 @@ pub struct Counterexample {
     pub has_more_options: bool,
     /// The values there of the parameters that vary.
     pub parameters: Vec<(String, String)>,
+    /// All that a program was given to read.
+    pub input: Option<String>,
 }
 
 impl Check {
-    pub(super) fn new(
+    pub(crate) fn new(
         counterexample: Option<Counterexample>,
         by: &Justification,
         checked: u64,
@@ -91,7 +93,9 @@ pub fn options(
     trusted: Option<&Formula>,
     cx: Context,
 ) -> Result<(Vec<(String, Cell)>, bool)> {
-    let list = |cx: Context| {
+    // A partizan value follows from the options of both players.
+    let has_both = of == Measure::Value && oracle.rules()[0].is_partizan();
+    let mut list = |cx: Context| {
         let (rules, mut results) = (&oracle.rules()[0], Vec::<Vec<Component>>::new());
         let trusted = trusted.filter(|_| !rules.nature.wins_at_once);
         if rules.has_rewards() {
@@ -122,8 +126,20 @@ pub fn options(
         }
         Ok((options, results.len() > MOST_OPTIONS))
     };
-    let listed = cx.with_patterns(PatternUse::Never).aside(|cx| cx.attempt(WORK, list))?;
-    Ok(listed.unwrap_or((Vec::new(), true)))
+    let cx = cx.later().with_patterns(PatternUse::Never);
+    let mut of_side = |side| -> Result<_> {
+        Ok(cx.moving(side).aside(|cx| cx.attempt(WORK, &mut list))?.unwrap_or((Vec::new(), true)))
+    };
+    if !has_both {
+        return of_side(cx.mover);
+    }
+    let (mut all, mut has_more) = (Vec::new(), false);
+    for side in Side::BOTH {
+        let (own, is_cut) = of_side(side)?;
+        all.extend(own.into_iter().map(|(to, cell)| (format!("{side} to {to}"), cell)));
+        has_more |= is_cut;
+    }
+    Ok((all, has_more))
 }
 
 /// The first options with their rewards, each with its entry for whoever then moves.

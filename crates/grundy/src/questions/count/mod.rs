@@ -6,7 +6,8 @@ mod patterns;
 mod sums;
 mod walsh;
 
-use grundy_core::{Arg, Convention, Error, Evidence, Hint, Int, Nat, Result};
+use grundy_core::ops::UnsignedAbs;
+use grundy_core::{Arg, Budget, Convention, Error, Evidence, Hint, Int, Nat, Result};
 use grundy_partizan::OutcomeClass;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -17,10 +18,12 @@ use crate::pattern::{Effort, search};
 use crate::tables::GameTables;
 use crate::{Context, Justification, Planner, Range, Record, Rules, Session};
 use sums::CountedSums;
-use walsh::{Histogram, ways};
+use walsh::{Histogram, Power, reduced, ways};
 
 /// Ranges with more rows than this go by a pattern, if there is one.
 const LONG: u32 = 1 << 22;
+/// Up to so many copies of a range are counted as that many ranges are.
+const LISTED: usize = 64;
 const FIRST_TRY: u64 = 2_000_000_000;
 
 /// How the components of a counted position go together.
@@ -32,6 +35,10 @@ pub struct Counting {
     /// An expression to add up over the losing positions. With several components, the arguments
     /// are numbered: `n1`, `n2`.
     pub sum: Option<String>,
+    /// How many components come from the one range, in order.
+    pub copies: Option<Nat>,
+    /// What the counts are taken modulo.
+    pub modulus: Option<Nat>,
 }
 
 /// The losing positions in some ranges.
@@ -62,11 +69,21 @@ impl Session {
         ranges: &[impl AsRef<str>],
         counting: &Counting,
     ) -> Result<Count> {
-        let (typed, record) = (Range::all_typed(&rules, ranges, &self.budget)?, Record::default());
+        let (mut typed, record) =
+            (Range::all_typed(&rules, ranges, &self.budget)?, Record::default());
+        let modulus = counting.modulus.as_ref();
+        let power = copy(&rules, &mut typed, counting, &self.budget)?
+            .map(|copies| Power { copies, modulus });
         let (mut planner, cx) = self.plan(vec![rules], &record)?;
         let (rules, unordered) = (&planner.games.rules[0], counting.unordered && typed.len() > 1);
         let is_by_entries =
             counting.sum.is_none() && (typed.len() == 1 || adds_up(rules, &typed, cx));
+        if power.is_some() && (!is_by_entries || unordered || !rules.is_impartial()) {
+            let message = format!(
+                "over {LISTED} copies are counted only in order, with no sum, and where Grundy values decide"
+            );
+            return Err(Error::input(message).at(cx.budget.spell(Hint::Copies)));
+        }
         let sizes = if is_by_entries && rules.is_impartial() {
             unlisted_sizes(rules, &typed, cx)?
         } else {
@@ -81,14 +98,15 @@ impl Session {
             let place = cx.budget.spell(Hint::Unordered);
             return Err(Error::input("the ranges must all be the same").at(place));
         }
-        let total = match unordered {
-            true => ways(&sizes[0], ranges.len()),
-            false => sizes.iter().product(),
+        let total = match power {
+            Some(power) => power.of(sizes[0].clone().into(), 1, cx.budget)?.unsigned_abs(),
+            None if unordered => ways(&sizes[0], ranges.len()),
+            None => sizes.iter().product(),
         };
         let forms = ranges.iter().map(|range| range.nth(0).form()).collect_vec();
         let formula =
             counting.sum.as_ref().map(|text| self.expression(rules, &forms, Hint::Sum, text));
-        let sums = CountedSums { ranges: &ranges, has_others, unordered, play: cx.play };
+        let sums = CountedSums { ranges: &ranges, has_others, unordered, play: cx.play, power };
         let mut outcomes = Vec::new();
         let (losing, sum) = match formula.transpose()? {
             formula if !rules.is_impartial() => {
@@ -103,13 +121,42 @@ impl Session {
             formula => listing::one_by_one(&mut planner, sums, &total, formula.as_ref(), cx)?,
         };
         Ok(Count {
-            losing,
-            total,
-            sum,
-            outcomes,
+            losing: reduced(losing.into(), modulus).unsigned_abs(),
+            total: reduced(total.into(), modulus).unsigned_abs(),
+            sum: sum.map(|sum| reduced(sum, modulus)),
+            outcomes: outcomes
+                .into_iter()
+                .map(|(class, count)| (class, reduced(count.into(), modulus).unsigned_abs()))
+                .collect(),
             justification: cx.justification(),
             grounds: cx.justification(),
         })
+    }
+}
+
+/// Repeats the range that is to be copied. Where the copies are too many, two stand for them all, and
+/// their number is returned.
+fn copy<'a>(
+    rules: &Rules,
+    ranges: &mut Vec<Range>,
+    counting: &'a Counting,
+    budget: &Budget,
+) -> Result<Option<&'a Nat>> {
+    if counting.modulus.as_ref().is_some_and(Nat::is_zero) {
+        return Err(Error::input("it must be 1 or more").at(budget.spell(Hint::Modulus)));
+    }
+    let Some(copies) = &counting.copies else { return Ok(None) };
+    let listed = usize::try_from(copies).ok().filter(|&copies| copies <= LISTED);
+    match (&ranges[..], listed) {
+        ([_], Some(0)) | ([_, _, ..], _) => {
+            Err(Error::input("it takes one range, and 1 copy or more")
+                .at(budget.spell(Hint::Copies)))
+        }
+        (_, None | Some(2..)) if rules.is_lone() => Err(rules.has_no("sums")),
+        _ => {
+            *ranges = vec![ranges[0].clone(); listed.unwrap_or(2)];
+            Ok(listed.is_none().then_some(copies))
+        }
     }
 }
 

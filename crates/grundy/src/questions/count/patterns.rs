@@ -77,7 +77,9 @@ fn by_automaton(
     let Some((numeration, mut claim)) = found else { return Ok(None) };
     let (logic, arity, count) =
         (logic(numeration, budget), claim.vars().len() - 1, sums.ranges.len());
-    if count > 1 && (numeration != Numeration::Base(2) || sums.unordered && arity > 1) {
+    if sums.power.is_some()
+        || count > 1 && (numeration != Numeration::Base(2) || sums.unordered && arity > 1)
+    {
         return Ok(None);
     }
     if sums.has_others {

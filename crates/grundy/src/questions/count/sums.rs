@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Convention, Nat, Result};
 use itertools::Itertools;
 
-use super::walsh::{Histogram, with_xor};
+use super::walsh::{Histogram, Power, with_xor};
 use crate::pattern::Subject;
 use crate::{Measure, Range};
 
@@ -15,6 +15,8 @@ pub(super) struct CountedSums<'a> {
     pub has_others: bool,
     pub unordered: bool,
     pub play: Convention,
+    /// Set where two ranges stand for many copies of one.
+    pub power: Option<Power<'a>>,
 }
 
 impl CountedSums<'_> {
@@ -28,7 +30,11 @@ impl CountedSums<'_> {
     }
 
     pub fn losing(self, histograms: &[Histogram], budget: &Budget) -> Result<Nat> {
-        self.reverse_fickle(with_xor(histograms, 0, self.unordered, budget)?, histograms, budget)
+        self.reverse_fickle(
+            with_xor(histograms, 0, (self.unordered, self.power), budget)?,
+            histograms,
+            budget,
+        )
     }
 
     /// The losing sums, from those whose xor is 0. Outside normal play, while every value is 0 or 1,
@@ -47,7 +53,8 @@ impl CountedSums<'_> {
             .iter()
             .map(|all| all.iter().filter(is_fickle).cloned().collect())
             .collect_vec();
-        let with = |xor| with_xor(&fickle, xor, self.unordered, budget);
-        Ok(zeros + with(1)? - with(0)?)
+        let with = |xor| with_xor(&fickle, xor, (self.unordered, self.power), budget);
+        let modulus = self.power.and_then(|it| it.modulus).cloned().unwrap_or_default();
+        Ok(zeros + modulus + with(1)? - with(0)?)
     }
 }

@@ -1,11 +1,49 @@
 //! The xor convolution of counts of values, by the Walsh-Hadamard transform.
 
-use grundy_core::ops::{BitTest, UnsignedAbs};
-use grundy_core::{Budget, Int, Nat, Result};
+use grundy_core::ops::{BitTest, RemEuclid, UnsignedAbs};
+use grundy_core::{Budget, Error, Hint, Int, Nat, Result};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+/// The most bits of a power that has no modulus.
+const MOST_BITS: usize = 1 << 24;
 
 /// Values, each with how many components have it.
 pub type Histogram = Vec<(Nat, Nat)>;
+
+/// Many copies of one histogram.
+#[derive(Clone, Copy)]
+pub struct Power<'a> {
+    pub copies: &'a Nat,
+    pub modulus: Option<&'a Nat>,
+}
+
+impl Power<'_> {
+    /// A power that may yet be divided by a `size`. So it is taken modulo that many moduli, and the
+    /// modulus need not be odd.
+    pub fn of(self, base: Int, size: usize, budget: &Budget) -> Result<Int> {
+        let (modulus, bits) = (self.modulus.map(|it| it * size), (&base).unsigned_abs().bit_len());
+        if modulus.is_none() && bits > 1 && self.copies * bits > MOST_BITS.into() {
+            let message = format!(
+                "the count may have over {MOST_BITS} bits; {} takes it modulo a number",
+                budget.spell(Hint::Modulus)
+            );
+            return Err(Error::input(message));
+        }
+        (0..self.copies.bit_len()).try_rfold(Int::ONE, |power, bit| {
+            budget.spend(64 + 64 * power.as_sign_words().1.len())?;
+            Ok(reduced(
+                if self.copies.bit(bit) { &power * &power * &base } else { &power * &power },
+                modulus.as_ref(),
+            ))
+        })
+    }
+}
+
+pub fn reduced(number: Int, modulus: Option<&Nat>) -> Int {
+    let Some(modulus) = modulus else { return number };
+    number.rem_euclid(Int::from(modulus.clone())).into()
+}
 
 /// The number of multisets of `size` things of `kinds` kinds.
 pub fn ways(kinds: &Nat, size: usize) -> Nat {
@@ -13,11 +51,11 @@ pub fn ways(kinds: &Nat, size: usize) -> Nat {
 }
 
 /// The ways to choose a component from each histogram so that the values xor to 0 or 1. If the
-/// choice is `unordered`, the histograms are all the same.
+/// choice is `unordered`, or there is a `power`, the histograms are all the same.
 pub fn with_xor(
     histograms: &[Histogram],
     xor: u8,
-    unordered: bool,
+    (unordered, power): (bool, Option<Power>),
     budget: &Budget,
 ) -> Result<Nat> {
     if let [only] = histograms {
@@ -62,16 +100,26 @@ pub fn with_xor(
             spectrum[usize::try_from(place).unwrap_or_default()] += count
         });
         transform(&mut spectrum, budget)?;
+        let mut powers = FxHashMap::<&Int, Int>::default();
         for (all, one) in product.iter_mut().zip(&spectrum) {
             budget.spend(16 * times * times)?;
-            *all *= if unordered { multisets(one, &spectrum[0], times) } else { one.pow(times) };
+            *all *= match (power, powers.get(one)) {
+                (_, Some(known)) => known.clone(),
+                (Some(power), _) => {
+                    powers.entry(one).or_insert(power.of(one.clone(), size, budget)?).clone()
+                }
+                _ if unordered => multisets(one, &spectrum[0], times),
+                _ => one.pow(times),
+            };
+            budget.reserve(8 * all.as_sign_words().1.len())?;
         }
     }
     let signed = product
         .into_iter()
         .enumerate()
         .map(|(mask, term)| if mask & usize::from(xor) == 0 { term } else { -term });
-    Ok(signed.sum::<Int>().unsigned_abs() / size)
+    let modulus = power.and_then(|it| it.modulus).map(|it| it * size);
+    Ok(reduced(signed.sum(), modulus.as_ref()).unsigned_abs() / size)
 }
 
 fn transform(counts: &mut [Int], budget: &Budget) -> Result<()> {

@@ -81,7 +81,7 @@ impl Session {
 impl Match {
     pub(super) fn parts(&mut self) -> (&mut Planner, &State, Context<'_>) {
         let mover = if self.now.mover == Winner::First { self.first } else { self.first.other() };
-        let cx = Context::new(self.play(), &self.budget, &self.record).moving(mover);
+        let cx = Context::new(self.play(), &self.budget, &self.record).later().moving(mover);
         (&mut self.planner, &self.now, cx)
     }
 

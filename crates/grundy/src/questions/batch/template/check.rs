@@ -3,7 +3,7 @@
 use grundy_core::{Error, Form, Result};
 use itertools::Itertools;
 
-use super::items::{Case, Count, Item, Place};
+use grundy_input::template::{Case, Count, Item, Place};
 
 pub(super) fn check(round: &mut Case, form: &Form, has_own_graph: bool) -> Result<()> {
     Checker { form, has_own_graph, graphs: 0, graph_repeats: false }.case(round)

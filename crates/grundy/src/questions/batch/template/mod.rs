@@ -11,11 +11,10 @@
 //! ```
 
 mod check;
-mod items;
 mod names;
 mod parser;
 mod words;
 
-pub(super) use items::{Case, Count, Graph, Item, Place, Shape, Spelling, Sum};
-pub(super) use parser::parse;
-pub(super) use words::{has_own_graph, words};
+pub use grundy_input::template::{Case, Count, Graph, Item, Place, Shape, Spelling, Sum};
+pub use parser::parse;
+pub use words::{has_own_graph, words};

@@ -4,8 +4,8 @@ use grundy_core::{ArgType, Error, Result, abridged};
 use grundy_input::did_you_mean;
 use itertools::Itertools;
 
-use super::items::{Place, Spelling};
 use crate::Rules;
+use grundy_input::template::{Place, Spelling};
 
 pub(super) struct Names<'a> {
     rules: &'a Rules,

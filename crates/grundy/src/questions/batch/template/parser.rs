@@ -5,10 +5,10 @@ use grundy_input::did_you_mean;
 use itertools::Itertools;
 
 use super::check::check;
-use super::items::{Case, Count, Graph, Item, Place, Shape, Spelling, Sum};
 use super::names::Names;
 use super::words::{has_own_graph, is_mark};
 use crate::Rules;
+use grundy_input::template::{Case, Count, Graph, Item, Place, Shape, Spelling, Sum};
 
 const MAX_DEPTH: usize = 200;
 const SHAPES: [&str; 6] = ["tree", "parents", "edges", "arcs", "lists", "matrix"];

@@ -1,4 +1,8 @@
-//! What a template says to read.
+//! What a template for a judge's input says to read. It is followed to read such input, to write it,
+//! and to write a program that reads it.
+#![expect(missing_docs, reason = "the names say it")]
+
+use std::collections::BTreeSet;
 
 /// One round of a template, or one case of a `{...}`.
 pub struct Case {
@@ -80,6 +84,60 @@ pub enum Shape {
     Matrix,
 }
 
+impl Case {
+    /// Its items and all that they hold, cases included.
+    pub fn walk(&self) -> impl Iterator<Item = &Item> {
+        let mut waiting: Vec<_> = self.items.iter().collect();
+        std::iter::from_fn(move || {
+            let item = waiting.pop()?;
+            if let Item::Repeat(_, items, _) | Item::Cases(_, Self { items, .. }) = item {
+                waiting.extend(items);
+            }
+            Some(item)
+        })
+    }
+
+    /// The parameters that are read, each once and in order.
+    pub fn parameters(&self) -> Vec<usize> {
+        let read = |item: &Item| match item {
+            Item::Value(Place::Parameter(index), ..) => Some(*index),
+            _ => None,
+        };
+        self.walk().filter_map(read).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// How many components each position has, or `None` if the input says.
+    pub fn components(&self) -> Option<usize> {
+        let mut answered = self.items.iter().find_map(|item| match item {
+            Item::Cases(_, case) => Some(case.components()),
+            _ => None,
+        });
+        *answered.get_or_insert_with(|| components(&self.items))
+    }
+}
+
+/// How often some items read the first argument.
+fn components(items: &[Item]) -> Option<usize> {
+    let fixed = |count: &Count| match count {
+        Count::Given(Sum { terms, .. }) if terms.iter().all(|term| term.1.is_empty()) => {
+            terms.iter().try_fold(0i64, |sum, term| sum.checked_add(term.0))?.try_into().ok()
+        }
+        _ => None,
+    };
+    let own = |item: &Item| match item {
+        Item::Value(Place::Argument(0), ..) => Some(1),
+        Item::Implied => Some(1),
+        Item::Components(count) => fixed(count),
+        Item::Repeat(_, _, lists) if lists.contains(&Place::Argument(0)) => Some(1),
+        Item::Repeat(count, items, _) => match components(items)? {
+            0 => Some(0),
+            each => fixed(count).and_then(|count: usize| count.checked_mul(each)),
+        },
+        _ => Some(0),
+    };
+    items.iter().map(own).sum()
+}
+
 impl Item {
     /// It, and whatever its square brackets hold.
     pub fn any(&self, holds: &mut impl FnMut(&Self) -> bool) -> bool {
@@ -101,6 +159,11 @@ impl Item {
             }
             _ => false,
         }
+    }
+
+    /// Whether it reads some argument, or whole components.
+    pub fn reads_position(&self) -> bool {
+        self.any(&mut |it| matches!(it, Self::Components(_) | Self::Value(Place::Argument(_), ..)))
     }
 
     /// Whether it reads something, whatever the variables are.
