@@ -111,12 +111,12 @@ impl Round {
             includes += head;
             cpp += &format!(
                 "namespace p{at} {{ namespace game{} }}\n",
-                body.replace("int main()", "void run()")
+                body.replace("int main()", "void program_main()")
             );
-            rust += &format!("mod p{at} {{\n{}}}\n", own_rust.replace("fn main()", "pub fn run()"));
-            cpp_main += &format!("if (std::string(words[1]) == \"{at}\") p{at}::run();");
+            rust += &format!("mod p{at} {{\n{}}}\n", own_rust.replace("fn main()", "pub fn program_main()"));
+            cpp_main += &format!("if (std::string(words[1]) == \"{at}\") p{at}::program_main();");
             rust_main +=
-                &format!("if std::env::args().nth(1).unwrap() == \"{at}\" {{ p{at}::run(); }}");
+                &format!("if std::env::args().nth(1).unwrap() == \"{at}\" {{ p{at}::program_main(); }}");
             std::fs::write(folder.path().join(format!("{at}.py")), python).unwrap();
             std::fs::write(folder.path().join(format!("{at}.in")), input).unwrap();
         }

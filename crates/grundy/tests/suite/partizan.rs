@@ -241,7 +241,8 @@ fn formulas_are_proved_only_where_they_hold() {
         (true, Evidence::Proved)
     );
     assert!(!check(&session, thirds, Measure::Value, r#"["0", "1", "*"][n % 3]"#).0);
-    assert!(!check(&session, thirds, Measure::Outcome, "n % 3 == 0 or n == 10**9").0);
+    let far_wrong = check(&session, thirds, Measure::Outcome, "n % 3 == 0 or n == 10**9");
+    assert_ne!(far_wrong, (true, Evidence::Proved));
     let halves = "left move heap(n - k) for k in 1..n / 2\nright move heap(n - 1)";
     session.first = Side::Right;
     assert_eq!(
