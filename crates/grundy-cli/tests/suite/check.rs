@@ -18,7 +18,11 @@ fn a_program_is_held_against_the_rules() {
     let bash = "[ $((n % 4)) = 0 ] && echo No || echo Yes";
     assert_eq!(check("bash:3 0..20", &format!("read n; {bash}"), ""), ["", ""]);
     assert_eq!(
-        check("bash:3 0..20", &format!("read t; while read k && read n; do {bash}; done"), "--layout cases"),
+        check(
+            "bash:3 0..20",
+            &format!("read t; while read k && read n; do {bash}; done"),
+            "--layout cases"
+        ),
         ["", ""]
     );
     assert_eq!(check("bash:4 0..20", &format!("read n; {bash}"), ""), ["4", "No"]);

@@ -262,6 +262,7 @@ impl Given {
 
 /// A line of a game.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "most lines are moves")]
 pub enum Line {
     /// `let`
     Let(Slot, Expr),

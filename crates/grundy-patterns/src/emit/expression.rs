@@ -375,6 +375,7 @@ impl Writer {
             (Op::Index, _) if language == Rust && whole.ty.depth == 0 => {
                 (format!("*{}", self.help("at", parts)?.0), PRODUCT)
             }
+            (Op::Index, _) if language == Rust => (self.help("at", parts)?.0 + ".as_slice()", ATOM),
             (Op::Index, _) => self.help("at", parts)?,
             (Op::NotIn, _) => {
                 self.of_numbers(Op::Not, &[typed(Op::In, parts.into(), Type::BOOL)])?

@@ -12,6 +12,7 @@ use super::names::Names;
 use super::reader::Reader;
 use super::size::{self, LONGEST, Size, Sizer};
 use super::syntax::Lines;
+use super::tables::FAR;
 use super::writer::Writer;
 use super::{Language, helpers};
 
@@ -117,10 +118,8 @@ impl Program<'_> {
             }
             let points = game.rules().flat_map(|rule| &rule.gain).chain(&game.ends_with);
             let most = points.fold(0.0, |most, points| sizer.of(points).0.max(most));
-            sizer.meet(Size(
-                if *entry == Entry::Number { input.0 * 2f64.powi(32) } else { most * LONGEST },
-                0.0,
-            ));
+            sizer
+                .meet(Size(LONGEST * if *entry == Entry::Number { FAR as f64 } else { most }, 0.0));
         }
     }
 
@@ -134,11 +133,7 @@ impl Program<'_> {
                 .any(|it| matches!(it.kind, Kind::Local(_) | Kind::Param(_)) && it.ty.depth > 0);
         let numbers = [
             Some("of the input"),
-            is_table.then_some(if job.entry == Entry::Number {
-                "of the positions and values that play reaches"
-            } else {
-                "of the positions that play reaches"
-            }),
+            is_table.then_some("of the positions that play reaches"),
             has_recursed.then_some("that recursive functions take and give"),
         ];
         let lists = has_lists.then(|| format!(", and no list is longer than 10^{}", digits.min(6)));

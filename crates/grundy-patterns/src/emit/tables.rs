@@ -11,7 +11,7 @@ use super::syntax::Lines;
 use super::writer::{Writer, is_read};
 
 /// Beyond any number that a table holds, and yet with room to spare.
-const FAR: i64 = 1 << 61;
+pub const FAR: i64 = 1 << 61;
 
 /// A rule as its clauses, and the entry that each way through them gives.
 pub struct Lowered {

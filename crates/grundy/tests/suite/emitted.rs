@@ -113,10 +113,14 @@ impl Round {
                 "namespace p{at} {{ namespace game{} }}\n",
                 body.replace("int main()", "void program_main()")
             );
-            rust += &format!("mod p{at} {{\n{}}}\n", own_rust.replace("fn main()", "pub fn program_main()"));
+            rust += &format!(
+                "mod p{at} {{\n{}}}\n",
+                own_rust.replace("fn main()", "pub fn program_main()")
+            );
             cpp_main += &format!("if (std::string(words[1]) == \"{at}\") p{at}::program_main();");
-            rust_main +=
-                &format!("if std::env::args().nth(1).unwrap() == \"{at}\" {{ p{at}::program_main(); }}");
+            rust_main += &format!(
+                "if std::env::args().nth(1).unwrap() == \"{at}\" {{ p{at}::program_main(); }}"
+            );
             std::fs::write(folder.path().join(format!("{at}.py")), python).unwrap();
             std::fs::write(folder.path().join(format!("{at}.in")), input).unwrap();
         }
@@ -138,7 +142,7 @@ impl Round {
             ),
             ("python3 -V", "python3 N.py"),
             (
-                "for f in one all; do rustc --edition 2021 -D warnings -o rust $f.rs || exit; done",
+                "rustc --emit metadata all.rs && for f in one all; do rustc --edition 2021 -D warnings -o rust $f.rs || exit; done",
                 "./rust N",
             ),
         ];
@@ -209,6 +213,12 @@ fn patterns_answer_at_full_size() {
         (file("coins-to-keep"), judge("{n}"), "0..10^18"),
         (file("staircase"), judge("{[xs]}"), "[0..3]*1..4"),
         (file("flip-runs"), judge("{\"s\"}"), "\"+++-\"*1..200"),
+        // No formula is found for these values, so the program walks their automaton.
+        (
+            Source::Text("game g(n):\n move g(n / 3) if n > 0\n move g(n - 1)".into()),
+            judge("{[n]}"),
+            "0..10^18",
+        ),
         (
             Source::Text("game g(a, b):\n left move g(a - 1, b)\n right move g(a, b - 1)".into()),
             judge("{[a b]}"),
@@ -274,6 +284,45 @@ fn random_games_with_awkward_names() {
             Approach::Table,
         );
     }
+    round.run();
+}
+
+#[test]
+fn a_default_says_nothing_of_the_values_that_are_read() {
+    let (mut round, mut session) = (Round::default(), Session::default());
+    let game = |line: &str| {
+        Source::Text(format!("param k = 0\ngame h(n):\n move h(n - t) for t in 1..2\n {line}"))
+    };
+    let splits = game("move h(a) + h(n - k - a) for a in 1..n if k > 0 and n - k - a > 0");
+    session.set = vec![("k".into(), "0..2".into())];
+    let sided = game("left move h(n - 3) if k > 0");
+    for game in [
+        game("move h(n - 3) if k > 0"),
+        splits.clone(),
+        sided,
+        game("wins if n == 4 * k + 1 and k > 0"),
+    ] {
+        round.add(&session, game, (&judge("{k n}"), "0..30"), Approach::Best);
+    }
+    round.run();
+    session.play = Some(Convention::Misere);
+    let error =
+        session.emit(splits, &judge("k [n]"), Language::Python, Approach::Best).unwrap_err();
+    assert!(error.to_string().contains("no values are known that add up"), "{error}");
+}
+
+#[test]
+fn a_sum_of_large_numbers_does_not_overflow() {
+    let rules = "game h(n):\n left move n * u(1)\ngame u(x):\n left move end";
+    let mut round = Round::default();
+    round.add(
+        &Session::default(),
+        Source::Text(rules.into()),
+        (&judge("{[n]}"), "0..9"),
+        Approach::Table,
+    );
+    round.0[0].input += &format!("1 9 {}", "999999999 ".repeat(9));
+    round.0[0].answers += "first\n";
     round.run();
 }
 

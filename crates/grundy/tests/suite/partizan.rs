@@ -169,7 +169,10 @@ fn tables_counts_and_batches_agree_with_plain_play() {
         let mut winners = Vec::new();
         let input = TextReader::new("input", "3\n7\n9\n".as_bytes());
         session
-            .batch(rules.source(), input, &Layout::Lines, &mut |winner| Ok(winners.push(winner)))
+            .batch(rules.source(), input, &Layout::Lines, &mut |winner| {
+                winners.push(winner);
+                Ok(())
+            })
             .unwrap();
         assert_eq!(winners, [3, 7, 9].map(|heap| classes[heap].winner(Side::Right)));
         if !misere {

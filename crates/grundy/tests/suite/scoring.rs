@@ -337,7 +337,10 @@ fn a_match_of_best_moves_ends_with_the_score() {
 fn a_batch_gives_scores() {
     let (input, mut scores) = (TextReader::new("input", &b"3 10 100 10  2 -4 -9"[..]), Vec::new());
     let layout = Layout::Template("[xs]".into());
-    let mut keep = |reply: &grundy::Reply| Ok(scores.extend(reply.score.clone()));
+    let mut keep = |reply: &grundy::Reply| {
+        scores.extend(reply.score.clone());
+        Ok(())
+    };
     Session::default().batch_showing(&*file("ends"), input, (&layout, &[]), &mut keep).unwrap();
     assert_eq!(scores, [Int::from(-80), 5.into()]);
 }

@@ -226,7 +226,7 @@ fn losing(planner: &mut Planner, sums: CountedSums, cx: Context) -> Result<Nat> 
         unused => by_table(planner, sums, cx).map_err(|error| match unused {
             _ if !error.is_over_budget() => error,
             Some((pattern, _)) => pattern.offer(error, cx.budget),
-            None => error.and("no period or automaton is known to count by"),
+            None => error.and("no period is known to count by, nor an automaton that serves for so many components"),
         }),
     }
 }

@@ -1,6 +1,6 @@
 //! A program to submit: by a formula, by an automaton, or by a table.
 
-use grundy_core::{Convention, Error, ErrorKind, Evidence, Hint, Nat, Result};
+use grundy_core::{Convention, Error, ErrorKind, Evidence, Hint, Int, Nat, Result};
 use grundy_input::{Note, Notes, TextReader};
 use grundy_lang::Formula;
 use grundy_lang::ir::{Kind, Program, Type};
@@ -53,6 +53,8 @@ struct Emitter<'a> {
     text: Option<RuleText>,
     /// Whether misère play only swaps the values 0 and 1.
     is_pet: bool,
+    /// Whether no move splits, whatever parameters are read.
+    stays_one: bool,
 }
 
 impl Session {
@@ -70,10 +72,10 @@ impl Session {
                 .at(budget.spell(Hint::Template)));
         }
         let mut problem = Problem::open(self, game.clone(), judge, &record)?;
-        let (is_pet, own) = (
-            problem.rules().is_pet(),
-            Self { play: Some(problem.planner.games.convention), ..self.clone() },
-        );
+        // What a rule file is like at its defaults says nothing of other values.
+        let varies = problem.rules().file.is_some() && !problem.read.is_empty();
+        let is_pet = problem.rules().is_pet() && !varies;
+        let own = Self { play: Some(problem.planner.games.convention), ..self.clone() };
         if problem.rules().file.is_none() && !problem.read.is_empty() {
             let lacks = || {
                 Error::input(
@@ -85,7 +87,14 @@ impl Session {
             problem = Problem::open(&own, Source::Text(text), judge, &record)?;
         }
         let text = RuleText::of(problem.rules(), budget)?.filter(|it| it.form(0) == Some(0));
-        Emitter { session: self, problem, language, text, is_pet }.emit(&game, approach)
+        let stays_one = match text.as_ref().filter(|_| varies) {
+            Some(text) => {
+                let open = Program::read(text.source.clone(), &Notes::default(), budget)?;
+                open.never_splits() && open.starts_one()
+            }
+            None => problem.rules().stays_one(),
+        };
+        Emitter { session: self, problem, language, text, is_pet, stays_one }.emit(&game, approach)
     }
 }
 
@@ -93,12 +102,21 @@ impl Emitter<'_> {
     fn emit(&mut self, game: &Source, approach: Approach) -> Result<Emitted> {
         let (entries, budget) = (self.entries()?, self.problem.cx.budget);
         let (ends_at_zeros, mut conjecture) = (self.ends_at_zeros(game), None);
-        for &entry in entries.iter().filter(|_| approach == Approach::Best) {
+        let positive = self.positive_parameters();
+        let may_guess = approach == Approach::Best && positive.iter().all(|it| it.1);
+        for &entry in entries.iter().filter(|_| may_guess) {
             for subject in self.subjects(entry) {
                 let Some(pattern) = self.pattern(subject)? else { continue };
                 match optional(self.by_pattern(&pattern, subject, entry, ends_at_zeros))?.flatten()
                 {
                     Some(emitted) if emitted.evidence != Evidence::Conjectured => {
+                        for (name, _) in
+                            positive.iter().filter(|_| self.problem.rules().file.is_some())
+                        {
+                            self.session.notes.send(Note::Reading(format!(
+                                "the program is for {name} >= 1; a line such as `given {name} >= 0` states another range"
+                            )));
+                        }
                         return Ok(emitted);
                     }
                     Some(emitted) => _ = conjecture.get_or_insert((emitted, pattern)),
@@ -118,6 +136,21 @@ impl Emitter<'_> {
             }
             _ => self.by_table(&entries, ends_at_zeros),
         }
+    }
+
+    /// The parameters that are read and that a pattern would take to be positive, as no `given` line
+    /// names them. With each comes whether its default is.
+    fn positive_parameters(&self) -> Vec<(String, bool)> {
+        let Some(RuleText { program, .. }) = &self.text else { return Vec::new() };
+        let (names, open) = (self.problem.names(), self.problem.rules().file.as_ref());
+        let is_assumed = |name: &String| {
+            names.contains(name) && open.is_some_and(|it| it.program().least_value(name) > 0)
+        };
+        let assumed =
+            program.params.iter().filter(|it| it.body.ty == Type::INT && is_assumed(&it.name));
+        assumed
+            .map(|it| (it.name.clone(), it.body.number().is_none_or(|n| *n > Int::ZERO)))
+            .collect()
     }
 
     /// What may be worked out for each component, the simplest first.
@@ -144,7 +177,7 @@ impl Emitter<'_> {
             Convention::Misere if self.is_pet && !rules.has_start() => {
                 Some(Entry::Grundy { is_reversed: true })
             }
-            Convention::AntiSg if rules.stays_one() => Some(Entry::Grundy { is_reversed: true }),
+            Convention::AntiSg if self.stays_one => Some(Entry::Grundy { is_reversed: true }),
             _ => None,
         };
         let has_outcomes = is_one && !matches!(play, Convention::Score | Convention::AntiSg);
@@ -158,7 +191,7 @@ impl Emitter<'_> {
             ) if !rules.nature.wins_at_once => vec![entry],
             _ => {
                 return Err(Error::input(
-                    "a program writes one thing: the winner, the score or the Grundy value",
+                    "a program writes one thing: the winner, the score or, under normal play, the Grundy value",
                 )
                 .at(budget.spell(Hint::Show)));
             }
@@ -318,8 +351,7 @@ impl Emitter<'_> {
             )
             .at(rules.name()));
         };
-        let has_outcomes =
-            (rules.stays_one() || entries.len() == 1) && cx.play != Convention::Every;
+        let has_outcomes = (self.stays_one || entries.len() == 1) && cx.play != Convention::Every;
         let Some(&entry) =
             entries.iter().find(|it| has_outcomes || !matches!(it, Entry::Outcome { .. }))
         else {
@@ -336,7 +368,7 @@ impl Emitter<'_> {
         let mut remarks =
             vec![format!("Evidence: {} ({method}, under {} play).", Evidence::Computed, cx.play)];
         remarks.extend((entry == Entry::Number).then(|| {
-            "It adds values as numbers, and stops with an error at one that is none.".into()
+            "It adds values that are multiples of 2^-30 below 2^31, and stops with an error at any other.".into()
         }));
         let program = Program::read(text.source.clone(), &Notes::default(), cx.budget)?;
         let code =

@@ -67,6 +67,10 @@ impl<'a> Cases<'a> {
     }
 
     fn after_a_move(&mut self, example: &Example, cx: Context) -> Result<Option<Example>> {
+        // The move would leave a loss for the other player.
+        if self.problem.rules().has_sides() {
+            return Ok(None);
+        }
         self.problem.enter(example)?;
         let sum = summands(0, &example.sum);
         let moves =

@@ -37,7 +37,7 @@ pub fn fewer(
 pub fn smaller(
     cases: &mut Cases,
     mut failure: Failure,
-    fails: &mut dyn FnMut(&mut Problem, Vec<Example>) -> Result<Option<Failure>>,
+    mut fails: impl FnMut(&mut Problem, Vec<Example>) -> Result<Option<Failure>>,
 ) -> Result<Failure> {
     let (cx, mut runs) = (cases.problem.cx, 0);
     'smaller: loop {

@@ -131,6 +131,9 @@ fn first_failure(
     Ok((None, done))
 }
 
+/// How much of a wrong output is kept.
+const LINES_SHOWN: usize = 200;
+
 impl Problem<'_> {
     fn run(&mut self, mut examples: Vec<Example>, program: Program) -> Result<Option<Failure>> {
         let (input, answers) = self.file(&mut examples)?;
@@ -139,7 +142,7 @@ impl Problem<'_> {
             Ok(printed) if printed.split_whitespace().eq(expected.split_whitespace()) => {
                 return Ok(None);
             }
-            Ok(printed) => abridged(printed.trim()),
+            Ok(printed) => printed.trim().lines().take(LINES_SHOWN).map(abridged).join("\n"),
             Err(failure) => failure,
         };
         Ok(Some(Failure { examples, input, expected, got }))
