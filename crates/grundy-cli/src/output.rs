@@ -3,13 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use grundy::{Error, Evidence, Field, Justification, Report};
+use grundy::{Error, Evidence, Justification, Report};
 use textwrap::WordSplitter::NoHyphenation;
 
 use crate::terminal::Terminal;
-
-/// The version of the JSON output.
-const SCHEMA: usize = 1;
 
 pub enum Failure {
     ClosedPipe,
@@ -59,8 +56,7 @@ impl Output {
     }
 
     pub fn json(&mut self, report: Report) -> Outcome {
-        let report = Report::default().with("schema", Field::Index(SCHEMA)).and(report);
-        report.write_json(self)?;
+        report.with_schema().write_json(self)?;
         Ok(writeln!(self)?)
     }
 

@@ -110,6 +110,16 @@ impl Error {
         self.0.kind
     }
 
+    /// Where it went wrong, if that is known. In a text that is `NAME:LINE:COLUMN`.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
+    /// The cause, without the place and the excerpt.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// Whether a larger budget might have given an answer.
     pub fn is_over_budget(&self) -> bool {
         matches!(self.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::TooLarge)

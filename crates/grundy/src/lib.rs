@@ -125,7 +125,7 @@ pub use questions::judge::{Approach, Emitted, Judge, Sampling, TestFile, Tests};
 pub use questions::kernels::Kernels;
 pub use questions::line::Line;
 pub use questions::misere::{MisereRow, MisereTable};
-pub use questions::play::{Advice, Match};
+pub use questions::play::{Advice, Match, View};
 pub use questions::plot::{Format, Picture};
 pub use questions::quotient::MisereQuotient;
 pub use questions::solve::Answer;

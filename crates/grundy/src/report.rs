@@ -6,6 +6,9 @@ use grundy_core::{Int, Label, Nat};
 use grundy_partizan::Value;
 use serde::{Serialize, Serializer};
 
+/// The version of the JSON output.
+const SCHEMA: usize = 1;
+
 /// The named fields of a result, in order. It serialises as the JSON that the command prints.
 #[derive(Default)]
 pub struct Report<'a>(Vec<(&'a str, Field<'a>, bool)>);
@@ -57,6 +60,12 @@ impl<'a> Report<'a> {
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
+    }
+
+    /// The report after the version of its schema, as a front end hands it out.
+    #[must_use]
+    pub fn with_schema(self) -> Self {
+        Self::default().with("schema", Field::Index(SCHEMA)).and(self)
     }
 
     /// Writes it as JSON on one line, with no line end.

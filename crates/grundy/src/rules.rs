@@ -96,6 +96,16 @@ impl Rules {
         &self.name
     }
 
+    /// The parameters that [`Session::set`](crate::Session::set) may give values.
+    pub fn parameters(&self) -> &[String] {
+        &self.parameters
+    }
+
+    /// Its kinds of component. A position that names none is of the first.
+    pub fn forms(&self) -> &[Form] {
+        &self.forms
+    }
+
     /// Whether the players have different moves, in a game whose values are canonical forms.
     pub fn is_partizan(&self) -> bool {
         self.ruleset.as_partizan().is_some()
@@ -116,7 +126,7 @@ impl Rules {
     }
 
     /// Whether it may matter which player moves.
-    pub(crate) fn has_sides(&self) -> bool {
+    pub fn has_sides(&self) -> bool {
         self.is_partizan() || self.ruleset.as_scoring().is_some_and(|it| it.has_sides())
     }
 

@@ -6,7 +6,7 @@ use grundy_core::{Arg, ArgType, Component, Convention, Form, Int, Nat, Side, Win
 use itertools::{Either, Itertools};
 
 pub(crate) use op::{FOLDS, FUNCTIONS};
-pub use op::{Fold, Op, level};
+pub use op::{Fold, Op, built_ins, level};
 
 use crate::source::{Source, Span};
 use crate::value::{Value, brief};

@@ -145,6 +145,12 @@ pub(crate) const FUNCTIONS: [(&str, Op, &[&str]); 29] = [
     ("partitions", Op::Partitions, &["n", "k"]),
 ];
 
+/// Each built-in function's name and arguments.
+pub fn built_ins() -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+    let folds = FOLDS.iter().map(|&(name, _)| (name, &["xs"][..]));
+    FUNCTIONS.iter().map(|&(name, _, args)| (name, args)).chain(folds)
+}
+
 impl Op {
     pub(crate) fn infix(text: &str) -> Option<(Self, u8)> {
         INFIX.iter().find(|(known, ..)| *known == text).map(|&(_, op, level)| (op, level))

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Convention, Nat, Result, SparseSpace, Winner};
+use grundy_core::{Budget, Convention, Error, Nat, Result, SparseSpace, Winner};
 use grundy_partizan::OutcomeClass;
 
+use super::check::options;
 use crate::fill::{Sink, fill, row_ends};
-use crate::{Cell, Justification, Measure, Rules, Session};
+use crate::{Cell, Justification, Measure, Position, Rules, Session};
 use crate::{Range, Record};
 
 /// The marks of cells that are no small number.
@@ -126,6 +127,29 @@ impl Session {
         fill(&mut planner, 0, &range, measure, &mut rows, cx)?;
         let (Rows { cells, apart, .. }, rules) = (rows, planner.games.rules.0.remove(0));
         Ok(Table { rules, range, measure, cells, apart, justification: cx.justification() })
+    }
+
+    /// How many rows the [table](Self::table) of a range has.
+    pub fn rows(&self, rules: &Rules, range: &[impl AsRef<str>]) -> Result<Nat> {
+        Ok(Range::parse(rules, range, &self.budget)?.count())
+    }
+
+    /// The first options of a component, each with its entry in a table; and whether there are more,
+    /// or they are out of reach.
+    pub fn options(
+        &self,
+        rules: Rules,
+        component: &[impl AsRef<str>],
+        measure: Measure,
+    ) -> Result<(Vec<(String, Cell)>, bool)> {
+        let (mut position, record) = (Position::default(), Record::default());
+        position.add(rules, component, self)?;
+        let [(_, component)] = &position.summands[..] else {
+            return Err(Error::input("options are listed for one component"));
+        };
+        let (mut planner, cx) = self.plan(position.games, &record)?;
+        let measure = planner.games.rules[0].measure(measure, cx.play);
+        options(&mut planner, component, measure, None, cx)
     }
 
     /// The summary of a [table](Self::table), which is not stored.

@@ -7,7 +7,7 @@ use grundy_core::{
 };
 
 use super::hold_out::hold_out;
-use super::picture;
+use super::picture::{self, View};
 use crate::evaluate::turns::{first_turns, flatten, has_no_move, is_stopped};
 use crate::evaluate::{Oracle, Rulesets, Sum, scores, steps};
 use crate::methods::argument::STEP_WORK;
@@ -113,7 +113,12 @@ impl Match {
 
     /// The components, numbered as moves speak of them, with their boards or tokens drawn.
     pub fn picture(&self) -> String {
-        picture::draw(self.planner.rules(), &self.now.sum)
+        picture::draw(self.views())
+    }
+
+    /// The first components, for a front end to draw; and how many more there are.
+    pub fn views(&self) -> (Vec<View>, usize) {
+        picture::views(self.planner.rules(), &self.now.sum)
     }
 
     /// Whether the rules may end the whole game in a loss or a draw.

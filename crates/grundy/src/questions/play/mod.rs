@@ -7,3 +7,4 @@ mod typed;
 mod wording;
 
 pub use game::{Advice, Match};
+pub use picture::View;

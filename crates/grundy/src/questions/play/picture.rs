@@ -10,44 +10,64 @@ use crate::{Rules, Summand};
 const MOST_TOKENS: usize = 50;
 const MOST_DRAWN: usize = 30;
 
-pub fn draw(all: &Rulesets, sum: &[Summand]) -> String {
-    let is_mixed = !sum.iter().map(|(game, _)| game).all_equal();
-    let names = sum.iter().take(MOST_DRAWN).map(|(game, part)| match is_mixed {
-        true => format!("{} {}", all[*game].name(), all[*game].show(part)),
-        false => all[*game].show(part),
-    });
-    let names = names.collect_vec();
-    let widths = names.iter().map(|name| name.chars().count());
-    let width = widths.filter(|&width| width < 30).fold(1, usize::max);
-    let lines = names.iter().zip(sum).zip(1..).map(|((name, (game, part)), number)| {
-        let board = all[*game].ruleset.draw(part, None).filter(|_| part.copies().is_one());
-        let below = match (board, &tokens(&all[*game], part)[..]) {
-            (Some(board), _) => board.lines().map(|line| format!("\n     {line}")).join(""),
-            (None, [heap]) => {
-                return format!("{number:>3}: {name:<width$}  {heap}").trim_end().into();
-            }
-            (None, heaps) => {
-                heaps.iter().map(|heap| format!("\n     | {heap}").trim_end().to_owned()).join("")
-            }
-        };
-        format!("{number:>3}: {name}{below}")
-    });
-    let more =
-        (sum.len() > MOST_DRAWN).then(|| format!("     and {} more", sum.len() - MOST_DRAWN));
-    if sum.is_empty() { "     nothing is left".into() } else { lines.chain(more).join("\n") }
+/// One component of a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    /// The component as it is typed.
+    pub text: String,
+    /// The name of its game, in a sum of several games.
+    pub game: Option<String>,
+    /// The sizes of its heaps, if it has heaps that are small enough to draw.
+    pub heaps: Vec<usize>,
+    /// Its board, in lines of text.
+    pub board: Option<String>,
 }
 
-/// A row of tokens for each heap of a component, if its name says that it has heaps.
-fn tokens(rules: &Rules, part: &Component) -> Vec<String> {
-    let heaps = match &*rules.forms[part.form()].name {
+/// The first components of a sum, and how many more it has.
+pub fn views(all: &Rulesets, sum: &[Summand]) -> (Vec<View>, usize) {
+    let is_mixed = !sum.iter().map(|(game, _)| game).all_equal();
+    let view = |(game, part): &Summand| View {
+        text: all[*game].show(part),
+        game: is_mixed.then(|| all[*game].name().into()),
+        heaps: heaps(&all[*game], part),
+        board: all[*game].ruleset.draw(part, None).filter(|_| part.copies().is_one()),
+    };
+    (sum.iter().take(MOST_DRAWN).map(view).collect(), sum.len().saturating_sub(MOST_DRAWN))
+}
+
+pub fn draw((views, more): (Vec<View>, usize)) -> String {
+    let name = |view: &View| view.game.iter().chain([&view.text]).join(" ");
+    let widths = views.iter().map(|view| name(view).chars().count());
+    let width = widths.filter(|&width| width < 30).fold(1, usize::max);
+    let tokens =
+        |size: usize| (0..size).step_by(5).map(|at| "o".repeat(5.min(size - at))).join(" ");
+    let lines = views.iter().zip(1..).map(|(view, number)| {
+        let below = match (&view.board, &view.heaps[..]) {
+            (Some(board), _) => board.lines().map(|line| format!("\n     {line}")).join(""),
+            (None, &[heap]) => {
+                let line = format!("{number:>3}: {:<width$}  {}", name(view), tokens(heap));
+                return line.trim_end().into();
+            }
+            (None, heaps) => {
+                let row = |&heap| format!("\n     | {}", tokens(heap)).trim_end().to_owned();
+                heaps.iter().map(row).join("")
+            }
+        };
+        format!("{number:>3}: {}{below}", name(view))
+    });
+    let more = (more > 0).then(|| format!("     and {more} more"));
+    if views.is_empty() { "     nothing is left".into() } else { lines.chain(more).join("\n") }
+}
+
+/// The heaps of a component, if its name says that it has heaps.
+fn heaps(rules: &Rules, part: &Component) -> Vec<usize> {
+    let count = match &*rules.forms[part.form()].name {
         _ if !part.copies().is_one() => 0,
         "heap" | "pile" | "opening" => 1,
         "heaps" | "piles" | "stairs" => MOST_DRAWN,
         _ => 0,
     };
-    let row = |size| {
-        let size = usize::try_from(size).ok().filter(|&size| size <= MOST_TOKENS)?;
-        Some((0..size).step_by(5).map(|start| "o".repeat(5.min(size - start))).join(" "))
-    };
-    part.numbers().take(heaps).map(row).collect::<Option<_>>().unwrap_or_default()
+    let small = |size| usize::try_from(size).ok().filter(|&size| size <= MOST_TOKENS);
+    part.numbers().take(count).map(small).collect::<Option<_>>().unwrap_or_default()
 }
