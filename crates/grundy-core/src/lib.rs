@@ -55,7 +55,7 @@ pub use outcomes::Outcomes;
 pub use ruleset::Race;
 pub use ruleset::{
     Nature, NodeNames, Notation, Periodicity, Ruleset, SearchSize, Site, SparseSpace, Suspense,
-    Tameness, sift, walk_to,
+    Tameness, Totals, sift, walk_to,
 };
 pub use scoring::{Reward, Scoring, Window};
 pub use search::Search;

@@ -202,6 +202,11 @@ pub trait Ruleset: Send {
         heaps: RangeInclusive<u64>,
         budget: &Budget,
     ) -> Result<Option<SparseSpace>> {
+        Ok(self.totals(heaps, budget)?.and_then(|(totals, _)| totals.sparse_space))
+    }
+
+    /// What the values of some single heaps add up to, if that is known without listing them.
+    fn totals(&mut self, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Known<Totals>> {
         Ok(None)
     }
 
@@ -373,6 +378,22 @@ impl Periodicity {
     pub fn with_formula(self, formula: String) -> Self {
         Self { formula: Some(formula), ..self }
     }
+}
+
+/// The values of some heaps in a few numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many are 0.
+    pub zeros: u64,
+    /// Their sum.
+    pub sum: u128,
+    /// The largest.
+    pub max: u64,
+    /// The first heap that has it.
+    pub argmax: u64,
+    /// Their sparse space, in a game whose moves split a heap in two.
+    pub sparse_space: Option<SparseSpace>,
 }
 
 /// The mask under which the fewest heaps are rare: their values have an even number of its bits.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use grundy_core::{
     Arg, Basis, Breaking, Budget, Component, Convention, Domain, Endings, ErrorKind, Flow, Form,
     Known, Move, Moves, Nat, Nature, Outcomes, Periodicity, Result, Ruleset, Search, SearchSize,
-    Sieve, Site, SparseSpace, sift, walk_to,
+    Sieve, Site, Totals, sift, walk_to,
 };
 use grundy_lang::Interpreter;
 use grundy_lang::ir::{Game, Program};
@@ -363,13 +363,10 @@ impl Ruleset for RuleGame {
         Ok(known)
     }
 
-    fn sparse_space(
-        &mut self,
-        heaps: RangeInclusive<u64>,
-        budget: &Budget,
-    ) -> Result<Option<SparseSpace>> {
+    fn totals(&mut self, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Known<Totals>> {
         let Some(code) = self.code() else { return Ok(None) };
-        code.borrow_mut().ruleset.sparse_space(heaps, budget)
+        let (code, last) = (&mut *code.borrow_mut(), Nat::from(*heaps.end()));
+        Ok(code.ruleset.totals(heaps, budget)?.inspect(|_| self.note_answer(&code.remark, &last)))
     }
 
     fn resume(&mut self, checkpoint: &Path, budget: &Budget) -> Result<bool> {

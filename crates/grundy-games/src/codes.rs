@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use grundy_core::{
     Basis, Breaking, Budget, Component, Flow, Known, Moves, Nat, Nature, Periodicity, Result,
-    Ruleset, SearchSize, Sieve, SparseSpace, Tameness, walk_to,
+    Ruleset, SearchSize, Sieve, Tameness, Totals, walk_to,
 };
 use grundy_heaps::{Code, HeapRules, Sequence};
 use grundy_partizan::AnyGame;
@@ -211,10 +211,11 @@ impl Ruleset for TakeAndBreak {
 
     fn moves_to(&self, from: &Component, values: &[Nat], moves: &mut Moves) -> Flow {
         let [value] = values else { return walk_to(self, from, values, moves) };
+        let budget = moves.budget();
         let has_value = |parts: &[Nat]| {
             let mut sum = Some(Nat::ZERO);
             for part in parts {
-                sum = sum.zip(self.sequence.value(part)?).map(|(sum, value)| sum ^ value);
+                sum = sum.zip(self.sequence.value(part, budget)?).map(|(sum, value)| sum ^ value);
             }
             Ok(sum.as_ref() == Some(value))
         };
@@ -222,11 +223,7 @@ impl Ruleset for TakeAndBreak {
         self.moves_through(from, Sieve::new(&has_value, period), moves)
     }
 
-    fn sparse_space(
-        &mut self,
-        heaps: RangeInclusive<u64>,
-        budget: &Budget,
-    ) -> Result<Option<SparseSpace>> {
-        self.sequence.sparse_space(heaps, budget)
+    fn totals(&mut self, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Known<Totals>> {
+        self.sequence.totals(heaps, budget)
     }
 }

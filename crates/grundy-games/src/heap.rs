@@ -117,8 +117,8 @@ macro_rules! from_sequence {
             $crate::heap::explain_period(&self.sequence, piece.number(0))
         }
 
-        fn value(&self, piece: &Component, _: &Budget) -> Result<Known<Nat>> {
-            self.sequence.known(piece.number(0))
+        fn value(&self, piece: &Component, budget: &Budget) -> Result<Known<Nat>> {
+            self.sequence.known(piece.number(0), budget)
         }
 
         fn row_values(

@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, BitXor, Range};
 
-/// How many heaps are read at a time, and how many of the first ones never leave memory.
+/// How many heaps are read at a time.
 pub(crate) const CHUNK: usize = 1 << 16;
 
 /// An unsigned type for values: the narrower, the more a vector holds.
@@ -14,6 +14,9 @@ pub trait Lane:
 
     /// A value that is known to fit.
     fn of(value: u32) -> Self;
+
+    /// How far it lies above `least`; or 255, if that is more or it lies below.
+    fn above(self, least: Self) -> u8;
 
     /// The value as an index.
     #[inline(always)]
@@ -31,6 +34,11 @@ macro_rules! lanes {
             fn of(value: u32) -> Self {
                 debug_assert!(Self::try_from(value).is_ok());
                 value as Self
+            }
+
+            #[inline(always)]
+            fn above(self, least: Self) -> u8 {
+                self.wrapping_sub(least).min(u8::MAX.into()) as u8
             }
         }
     )*};

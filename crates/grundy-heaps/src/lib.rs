@@ -5,22 +5,27 @@
 //! use grundy_heaps::{HeapRules, Sequence};
 //!
 //! let mut kayles = Sequence::new(HeapRules::Code("0.77".parse()?));
-//! let heap = Nat::from(10u8).pow(18);
-//! kayles.reach(&heap, &Budget::default())?;
+//! let (heap, budget) = (Nat::from(10u8).pow(18), Budget::default());
+//! kayles.reach(&heap, &budget)?;
 //! assert_eq!(kayles.period().map(|found| (found.preperiod, found.period)), Some((71, 12)));
-//! assert_eq!(kayles.value(&heap)?, Some(1u8.into()));
+//! assert_eq!(kayles.value(&heap, &budget)?, Some(1u8.into()));
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
 mod amounts;
+mod anchors;
 mod checkpoint;
 mod code;
 mod kernel;
 mod lane;
+mod past;
 mod period;
 mod rules;
 mod sequence;
+mod snapshot;
 mod store;
+mod table;
+mod trail;
 
 pub use amounts::Amounts;
 pub use code::Code;

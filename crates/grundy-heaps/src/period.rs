@@ -1,11 +1,8 @@
 //! Theorems that turn a finite stretch of repetition into a period for all heaps.
 
-use std::ops::Range;
-
 use grundy_core::{Breaking, Budget, Result};
 
 use crate::lane::{Lane, chunks};
-use crate::store::Store;
 
 /// G(n + period) = G(n) + saltus for all n from the preperiod on, with each as small as can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +27,7 @@ impl Period {
     ) -> Result<Option<Self>> {
         let take = rules.moves.iter().map(|&(take, _)| take).max().unwrap_or(0);
         let parts = rules.moves.iter().map(|&(_, parts)| parts).max().unwrap_or(0);
-        Window::GuySmith { take, parts }.prove(&Store::of(values), budget)
+        Window::GuySmith { take, parts }.prove(values, budget)
     }
 }
 
@@ -60,7 +57,7 @@ impl Window {
     }
 
     /// How many values must be known, and agree with the period, to prove it.
-    fn end(self, preperiod: usize, period: usize) -> usize {
+    pub fn end(self, preperiod: usize, period: usize) -> usize {
         let (start, length) = match self {
             // The theorem is false from heap 0: 0.4 starts 0 0 0 1.
             Self::GuySmith { take, parts } => (parts.max(1) * (preperiod.max(1) + period), take),
@@ -72,42 +69,44 @@ impl Window {
         start.saturating_add(length)
     }
 
-    /// The least period that the stored values prove.
+    /// The least period that the values of the heaps from 0 prove.
     ///
     /// Whatever the period, the theorems ask that the same number of last terms occur earlier too.
     /// Karp and Rabin's rolling hash finds the nearest such place in linear time with no memory,
     /// and the terms are then compared.
-    pub fn prove<T: Lane>(self, store: &Store<T>, budget: &Budget) -> Result<Option<Period>> {
+    pub fn prove<T: Lane>(self, values: &[T], budget: &Budget) -> Result<Option<Period>> {
         const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
-        let Some(latest) = self.latest_repeat(store.len()) else { return Ok(None) };
+        let Some(latest) = self.latest_repeat(values.len()) else { return Ok(None) };
         // Values rise by a saltus exactly where their differences repeat.
-        let rises = matches!(self, Self::AllBut { .. });
-        let (terms, length) = (Terms { store, rises, budget }, store.len() - usize::from(rises));
-        let [mut entering, mut leaving] = [Vec::new(), Vec::new()];
-
-        let (mut wanted, count) = (0u64, length - latest);
-        for chunk in chunks(latest..length).rev() {
-            let terms = terms.read(chunk, &mut entering)?.iter();
-            wanted = terms
-                .rfold(wanted, |hash, &term| hash.wrapping_mul(BASE).wrapping_add(term.into()));
-        }
+        let (rises, value) = (matches!(self, Self::AllBut { .. }), |n: usize| values[n].into());
+        let term =
+            |n| u64::from(if rises { value(n + 1).wrapping_sub(value(n)) } else { value(n) });
+        let length = values.len() - usize::from(rises);
+        budget.spend(length)?;
+        let roll = |hash: u64, change: u64| hash.wrapping_mul(BASE).wrapping_add(change);
+        let (wanted, count) = ((latest..length).map(term).rfold(0, roll), length - latest);
         let (mut hash, weight) = (wanted, BASE.wrapping_pow(count as u32));
         for chunk in chunks(0..latest).rev() {
-            let new = terms.read(chunk.clone(), &mut entering)?;
-            let old = terms.read(chunk.start + count..chunk.end + count, &mut leaving)?;
-            for (start, (&new, &old)) in chunk.zip(new.iter().zip(old)).rev() {
-                let change = u64::from(new).wrapping_sub(weight.wrapping_mul(old.into()));
-                hash = hash.wrapping_mul(BASE).wrapping_add(change);
+            budget.spend(2 * chunk.len())?;
+            for start in chunk.rev() {
+                hash =
+                    roll(hash, term(start).wrapping_sub(weight.wrapping_mul(term(start + count))));
                 if hash != wanted {
                     continue;
                 }
                 let period = latest - start;
-                let preperiod = terms.preperiod(length, period)?;
-                let (window_end, last) = (self.end(preperiod, period), store.len() - 1);
-                if window_end <= store.len() {
-                    let saltus = store.get(last)?.checked_sub(store.get(last - period)?);
-                    let found = |saltus| Period { preperiod, period, saltus, window_end };
-                    return Ok(saltus.map(found));
+                let differs = (0..length - period).rfind(|&n| term(n) != term(n + period));
+                let preperiod = differs.map_or(0, |last| last + 1);
+                budget.spend(length - preperiod)?;
+                let (window_end, last) = (self.end(preperiod, period), values.len() - 1);
+                if window_end <= values.len() {
+                    let saltus = value(last).checked_sub(value(last - period));
+                    return Ok(saltus.map(|saltus| Period {
+                        preperiod,
+                        period,
+                        saltus,
+                        window_end,
+                    }));
                 }
             }
         }
@@ -121,42 +120,5 @@ impl Window {
             Self::GuySmith { parts, .. } => spare / parts.max(1) + 2,
             _ => spare + 1,
         })
-    }
-}
-
-/// What must repeat: the values, or their rises from each heap to the next.
-struct Terms<'a, T> {
-    store: &'a Store<T>,
-    rises: bool,
-    budget: &'a Budget,
-}
-
-impl<T: Lane> Terms<'_, T> {
-    fn read<'b>(&self, places: Range<usize>, terms: &'b mut Vec<u32>) -> Result<&'b [u32]> {
-        self.budget.spend(places.len())?;
-        let mut buffer = Vec::new();
-        let values =
-            self.store.read(places.start..places.end + usize::from(self.rises), &mut buffer)?;
-        let wide = values.iter().map(|&value| value.into());
-        let rise = |(next, value)| u32::wrapping_sub(next, value);
-        terms.clear();
-        match self.rises {
-            true => terms.extend(wide.clone().skip(1).zip(wide).map(rise)),
-            false => terms.extend(wide),
-        }
-        Ok(terms)
-    }
-
-    /// The first of `length` terms from which on each equals the one a `period` later.
-    fn preperiod(&self, length: usize, period: usize) -> Result<usize> {
-        let [mut earlier, mut later] = [Vec::new(), Vec::new()];
-        for chunk in chunks(0..length - period).rev() {
-            let later = self.read(chunk.start + period..chunk.end + period, &mut later)?;
-            let earlier = self.read(chunk.clone(), &mut earlier)?;
-            if let Some(place) = earlier.iter().zip(later).rposition(|(a, b)| a != b) {
-                return Ok(chunk.start + place + 1);
-            }
-        }
-        Ok(0)
     }
 }

@@ -2,31 +2,36 @@ use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use grundy_core::ops::DivRem;
-use grundy_core::{Basis, Budget, Error, ErrorKind, Known, Nat, Periodicity, Result, SparseSpace};
+use grundy_core::{Basis, Budget, Error, ErrorKind, Known, Nat, Periodicity, Result, Totals};
 use pulp::Arch;
 
 use crate::checkpoint::Checkpoint;
-use crate::kernel::{Counts, Kernel};
-use crate::lane::{CHUNK, Lane};
+use crate::kernel::Counts;
+use crate::lane::CHUNK;
 use crate::period::Window;
-use crate::store::{Store, Values, with_store};
-use crate::{HeapRules, Period};
+use crate::store::with_store;
+use crate::table::Table;
+use crate::{HeapRules, Period, snapshot};
 
-/// Kernels index heaps with 32 bits.
-const MAX_HEAPS: usize = u32::MAX as usize;
 /// No game with more rare heaps than this is known to have a period. A search for one is given so
 /// many steps before that counts against it.
 const MOST_RARE: usize = 1000;
 const FIRST_STEPS: u64 = 500_000_000;
+/// The least work for a heap of Grundy's game.
+const GRUNDY_WORK: u8 = 100;
+/// The bytes of values that a search for a period keeps, as it reads few of them again.
+const SEARCH_ROOM: u64 = 1 << 24;
 const TABLE: Basis = Basis::computed("a table of heap values");
 
 /// The values of a heap game, computed as far as they are needed or until a period is proved.
+///
+/// Its memory is bounded wherever a window of values settles the next one. Older values are then
+/// forgotten, and computed again if they are asked for.
 pub struct Sequence {
-    rules: HeapRules,
     window: Option<Window>,
-    values: Values,
-    kernel: Option<Kernel>,
-    arch: Arch,
+    table: Table,
+    /// The checkpoint, and how many heaps it holds.
+    file: Option<(Checkpoint, usize)>,
     period: Option<Period>,
     /// The length at which a period is next looked for. It grows geometrically.
     next_look: usize,
@@ -45,37 +50,39 @@ impl Sequence {
                 largest => Window::AllBut { largest },
             }),
         };
-        let (values, arch) = (Values::Byte(Store::default()), Arch::new());
-        Self { rules, window, values, kernel: None, arch, period: None, next_look: 17 }
+        let table = Table::new(rules, Arch::new());
+        Self { window, table, file: None, period: None, next_look: 17 }
     }
 
-    /// Makes it do without the vector instructions that only some processors have.
+    /// Makes it start again without the vector instructions that only some processors have.
     #[must_use]
     pub fn portable(self) -> Self {
-        Self { arch: Arch::Scalar, kernel: None, ..self }
+        self.on(Arch::Scalar)
     }
 
-    /// Starts again from the checkpoint at `path`, which is made if there is none, and keeps all
-    /// later values there too. Those that the budget has no memory for are read back from it.
+    fn on(&self, arch: Arch) -> Self {
+        let rules = &self.table.past.rules;
+        Self { table: Table::new(rules.clone(), arch), ..Self::new(rules.clone()) }
+    }
+
+    /// Starts again from the checkpoint at `path`, which is made if there is none, and keeps it up
+    /// to date.
     pub fn resume(&mut self, path: &Path, budget: &Budget) -> Result<()> {
-        let file = Checkpoint::open(path, &self.rules.to_string(), budget)?;
-        let values = Values::open(file, budget)?;
-        *self = Self { values, arch: self.arch, ..Self::new(self.rules.clone()) };
-        // Only the last of the looks that are past is made again.
-        while Self::look_after(self.next_look) <= self.computed() {
-            self.next_look = Self::look_after(self.next_look);
-        }
-        if self.next_look <= self.computed() { self.look(budget) } else { Ok(()) }
+        let mut resumed = self.on(self.table.past.arch);
+        resumed.file =
+            Some((snapshot::open(&mut resumed.table, path, budget)?, resumed.computed()));
+        *self = resumed;
+        self.look(budget)
     }
 
     /// How many values have been computed, from heap 0.
     pub fn computed(&self) -> usize {
-        self.values.len()
+        self.table.len()
     }
 
     /// The largest value that has been computed.
     pub fn max(&self) -> u32 {
-        with_store!(&self.values, store => store.max())
+        self.table.past.values.max()
     }
 
     /// Hands `receive` some computed heaps in order, each with its value.
@@ -85,9 +92,10 @@ impl Sequence {
         budget: &Budget,
         mut receive: impl FnMut(usize, u32),
     ) -> Result<()> {
-        with_store!(&self.values, store => store.each(heaps, budget, |first, values| {
-            (first..).zip(values).for_each(|(heap, value)| receive(heap, value.index() as u32));
-        }))
+        self.table.past.each(heaps, budget, |first, values| {
+            (first..).zip(values).for_each(|(heap, &value)| receive(heap, value));
+            Ok(())
+        })
     }
 
     /// The period, once it is proved.
@@ -101,8 +109,11 @@ impl Sequence {
         if self.period.is_some() || length <= self.computed() {
             return Ok(());
         }
-        let least = self.window.map_or(length, |window| window.shortest().min(length));
-        self.check_length(&if least == length { heap + 1u8 } else { least.into() }, budget)?;
+        match self.window.map(Window::shortest) {
+            Some(least) if least < length => self.check_length(&least.into(), budget)?,
+            Some(_) => self.check_length(&(heap + 1u8), budget)?,
+            None => budget.time_for(&(heap * GRUNDY_WORK), "the table")?,
+        }
         self.check_reach(heap, budget)?;
         self.extend(length, budget)
     }
@@ -118,8 +129,9 @@ impl Sequence {
             if self.period.is_some() {
                 break;
             }
-            let space = self.sparse_space(0..=length as u64 - 1, budget);
-            let space = space.map_err(|error| self.say_how_far(error))?;
+            let totals = self.totals(0..=length as u64 - 1, budget);
+            let totals = totals.map_err(|error| self.say_how_far(error))?;
+            let space = totals.and_then(|(totals, _)| totals.sparse_space);
             let rare = space.map_or(length, |space| space.rare as usize);
             let steps = rare as u64 * if parts > 2 { 16 } else { 1 };
             if rare > MOST_RARE && steps * length as u64 > FIRST_STEPS {
@@ -137,7 +149,7 @@ impl Sequence {
     pub fn periodicity(&mut self, budget: &Budget) -> Result<Known<Periodicity>> {
         let Some(window) = self.window else { return Ok(None) };
         self.check_length(&window.shortest().into(), budget)?;
-        self.extend(usize::MAX, budget)?;
+        self.search(usize::MAX, budget)?;
         Ok(self.period.map(|found| {
             let mut periodicity = Periodicity::new(found.preperiod, found.period, found.saltus);
             periodicity.checked_to = Some(self.computed() - 1);
@@ -147,7 +159,10 @@ impl Sequence {
 
     /// Computes up to `length` values, and gives the period if those prove one.
     pub fn search(&mut self, length: usize, budget: &Budget) -> Result<Option<Period>> {
-        self.extend(length, budget)?;
+        let room = std::mem::replace(&mut self.table.room, SEARCH_ROOM);
+        let extended = self.extend(length, budget);
+        self.table.room = room;
+        extended?;
         if self.period.is_none() {
             self.period = self.prove(budget)?;
         }
@@ -155,19 +170,22 @@ impl Sequence {
     }
 
     /// The value of a heap that has been [reached](Self::reach).
-    pub fn value(&self, heap: &Nat) -> Result<Option<Nat>> {
-        let get = |heap| with_store!(&self.values, store => store.get(heap));
-        if let Some(heap) = usize::try_from(heap).ok().filter(|&heap| heap < self.computed()) {
-            return Ok(Some(get(heap)?.into()));
-        }
-        let Some(Period { preperiod, period, saltus, .. }) = self.period else { return Ok(None) };
-        let (laps, offset) = (heap - preperiod).div_rem(period);
-        Ok(Some(laps * saltus + get(preperiod + offset)?))
+    pub fn value(&self, heap: &Nat, budget: &Budget) -> Result<Option<Nat>> {
+        let computed = usize::try_from(heap).ok().filter(|&heap| heap < self.computed());
+        let (laps, place, saltus) = match (computed, self.period) {
+            (Some(heap), _) => (Nat::ZERO, heap, 0),
+            (_, Some(Period { preperiod, period, saltus, .. })) => {
+                let (laps, offset) = (heap - preperiod).div_rem(period);
+                (laps, preperiod + offset, saltus)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(laps * saltus + self.table.get(place, budget)?))
     }
 
     /// The value of a heap that has been [reached](Self::reach), with what that rests on.
-    pub fn known(&self, heap: &Nat) -> Result<Known<Nat>> {
-        Ok(self.value(heap)?.map(|value| (value, self.basis(heap))))
+    pub fn known(&self, heap: &Nat, budget: &Budget) -> Result<Known<Nat>> {
+        Ok(self.value(heap, budget)?.map(|value| (value, self.basis(heap))))
     }
 
     /// Replaces each heap by its value, or changes nothing if no table can reach them.
@@ -176,38 +194,55 @@ impl Sequence {
         heaps: &mut [u64],
         budget: &Budget,
     ) -> Result<Option<Basis>> {
-        let largest = heaps.iter().max().map_or(Nat::ZERO, |&heap| heap.into());
-        match self.reach(&largest, budget) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(None),
-            result => result?,
+        let largest = heaps.iter().copied().max().unwrap_or(0);
+        let Some(basis) = self.try_reach(largest, budget)? else { return Ok(None) };
+        let computed = self.computed() as u64;
+        for heap in heaps {
+            let (place, rise) = match self.period {
+                Some(Period { preperiod, period, saltus, .. }) if *heap >= computed => {
+                    let (beyond, period) = (*heap - preperiod as u64, period as u64);
+                    // Only subtraction games have a saltus, and their values are at most the heap.
+                    (preperiod + (beyond % period) as usize, beyond / period * u64::from(saltus))
+                }
+                _ => (*heap as usize, 0),
+            };
+            *heap = rise + u64::from(self.table.get(place, budget)?);
         }
-        with_store!(&self.values, store => look_up(store, self.period, heaps))?;
-        Ok(Some(self.basis(&largest)))
+        Ok(Some(basis))
     }
 
-    /// The mask that leaves the fewest of these heaps rare, if moves split a heap in two.
-    pub fn sparse_space(
-        &mut self,
-        heaps: RangeInclusive<u64>,
-        budget: &Budget,
-    ) -> Result<Option<SparseSpace>> {
-        let takes = match &self.rules {
+    /// What the values of some heaps add up to, if moves split a heap in two.
+    pub fn totals(&mut self, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Known<Totals>> {
+        let takes = match &self.table.past.rules {
             HeapRules::Code(code) if code.most_parts() == 2 => code.takes(2),
             HeapRules::Grundy => vec![0],
             _ => return Ok(None),
         };
-        let (mut counts, mut row, last) = (Counts::default(), Vec::new(), *heaps.end());
-        for first in heaps.step_by(CHUNK) {
+        let (mut next, last) = heaps.into_inner();
+        let Some(basis) = self.try_reach(last, budget)? else { return Ok(None) };
+        let (mut counts, mut row) = (Counts::default(), Vec::new());
+        if let Some(trail) = &self.table.past.trail
+            && (next == 0 && trail.length as u64 <= last.saturating_add(1))
+        {
+            (counts, next) = (trail.counts.clone(), trail.length as u64);
+        }
+        for first in (next..=last).step_by(CHUNK) {
             row.clear();
             row.extend((0..=(last - first).min(CHUNK as u64 - 1)).map(|offset| first + offset));
             budget.spend(4 * row.len())?;
-            if self.replace_by_values(&mut row, budget)?.is_none() {
-                return Ok(None);
-            }
-            let bound = with_store!(&self.values, store => store.bound());
+            self.replace_by_values(&mut row, budget)?;
+            let bound = (self.max() as usize + 1).next_power_of_two();
             counts.add(first, row.iter().map(|&value| value as usize), bound);
         }
-        Ok(counts.sparse_space(&takes))
+        Ok(Some((counts.totals(&takes), basis)))
+    }
+
+    /// [Reaches](Self::reach) a heap if any table can, and says what its value rests on.
+    fn try_reach(&mut self, heap: u64, budget: &Budget) -> Result<Option<Basis>> {
+        match self.reach(&heap.into(), budget) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            result => result.map(|()| Some(self.basis(&heap.into()))),
+        }
     }
 
     fn basis(&self, heap: &Nat) -> Basis {
@@ -221,18 +256,25 @@ impl Sequence {
 
     /// Refuses a table of `length` values that plainly cannot fit.
     fn check_length(&self, length: &Nat, budget: &Budget) -> Result<()> {
-        if with_store!(&self.values, store => store.has_file()) && *length <= MAX_HEAPS.into() {
-            return Ok(());
-        }
         budget.room_for(length, 2, "heap values").map(drop)
     }
 
     fn extend(&mut self, length: usize, budget: &Budget) -> Result<()> {
-        let total = (length <= MAX_HEAPS).then_some(length);
-        let computed = self.compute(length, &budget.expecting(total));
+        let computed =
+            self.compute(length, &budget.expecting((length < usize::MAX).then_some(length)));
         // Whatever stopped the work, the values so far are right.
-        let saved = with_store!(&mut self.values, store => store.save(budget));
-        saved.and(computed).map_err(|error| self.say_how_far(error))
+        self.save(budget).and(computed).map_err(|error| self.say_how_far(error))
+    }
+
+    fn save(&mut self, budget: &Budget) -> Result<()> {
+        let (past, length) = (&self.table.past, self.table.len());
+        let Some((file, saved)) = self.file.as_mut().filter(|(_, saved)| *saved < length) else {
+            return Ok(());
+        };
+        let budget = &budget.unlimited();
+        file.save(|receive| snapshot::list(past, receive, budget), budget)?;
+        *saved = past.trail.as_ref().map_or(length, |trail| trail.length);
+        Ok(())
     }
 
     fn say_how_far(&self, error: Error) -> Error {
@@ -245,59 +287,46 @@ impl Sequence {
 
     fn compute(&mut self, length: usize, budget: &Budget) -> Result<()> {
         while self.period.is_none() && self.computed() < length {
-            if self.computed() >= MAX_HEAPS {
-                return Err(Error::too_large("a table holds at most 2^32 - 1 heaps"));
-            }
-            let goal = length.min(self.next_look).min(MAX_HEAPS);
-            let (unfit, kernel) = with_store!(&mut self.values, store => {
-                let new = |store| Kernel::new(&self.rules, self.arch, store, budget);
-                let mut kernel = self.kernel.take().map_or_else(|| new(&mut *store), Ok)?;
-                (kernel.extend(store, goal, budget)?, kernel)
-            });
-            unfit.map_or(Ok(()), |value| self.values.push(value, budget))?;
-            self.kernel = Some(kernel);
-            if self.computed() >= self.next_look {
-                self.look(budget)?;
+            let next_look = match self.table.past.trail {
+                Some(_) => self.cycle().map_or(usize::MAX, |cycle| cycle.window_end),
+                None => self.next_look,
+            };
+            self.table.advance(length.min(next_look), budget)?;
+            self.look(budget)?;
+            if self.file.as_ref().is_some_and(|(file, _)| file.is_due(budget)) {
+                self.save(budget)?;
             }
         }
         Ok(())
     }
 
+    /// The period of the recurrence. It is that of the game once the values reach its window's end.
+    fn cycle(&self) -> Option<Period> {
+        let [preperiod, period] = self.table.past.trail.as_ref()?.cycle?;
+        let window_end = self.window?.end(preperiod, period);
+        Some(Period { preperiod, period, saltus: 0, window_end })
+    }
+
     fn look(&mut self, budget: &Budget) -> Result<()> {
-        self.period = self.prove(budget)?;
-        self.next_look = Self::look_after(self.next_look);
+        if let Some(trail) = &self.table.past.trail {
+            self.period = self.cycle().filter(|cycle| cycle.window_end <= trail.length);
+        } else if self.next_look <= self.computed() {
+            self.period = self.prove(budget)?;
+        }
+        while self.next_look <= self.computed() {
+            self.next_look = Self::look_after(self.next_look);
+        }
         Ok(())
     }
 
     fn look_after(length: usize) -> usize {
-        length + (length - 1) / 8
+        length.saturating_add((length - 1) / 8)
     }
 
+    /// The period that the whole table proves, if it is in memory.
     fn prove(&self, budget: &Budget) -> Result<Option<Period>> {
-        let Some(window) = self.window else { return Ok(None) };
-        with_store!(&self.values, store => window.prove(store, budget))
+        let values = &self.table.past.values;
+        let Some(window) = self.window.filter(|_| values.is_whole()) else { return Ok(None) };
+        with_store!(values, store => window.prove(store.recent(), budget))
     }
-}
-
-/// Replaces heaps that are stored, or that the `period` covers, by their values.
-fn look_up<T: Lane>(store: &Store<T>, period: Option<Period>, heaps: &mut [u64]) -> Result<()> {
-    // Tables ask for runs of heaps, which one read from the disk serves.
-    let (mut buffer, mut first, mut values) = (Vec::new(), 0, store.head());
-    let run = heaps.len();
-    for heap in heaps {
-        let (place, rise) = match period {
-            Some(Period { preperiod, period, saltus, .. }) if *heap >= store.len() as u64 => {
-                let (beyond, period) = (*heap - preperiod as u64, period as u64);
-                // Only subtraction games have a saltus, and their values are at most the heap.
-                (preperiod + (beyond % period) as usize, beyond / period * u64::from(saltus))
-            }
-            _ => (*heap as usize, 0),
-        };
-        if place.wrapping_sub(first) >= values.len() {
-            (first, values) =
-                (place, store.read(place..store.len().min(place + run), &mut buffer)?);
-        }
-        *heap = rise + values[place - first].index() as u64;
-    }
-    Ok(())
 }

@@ -1,15 +1,11 @@
-//! The values so far, in the narrowest type that holds them. With a checkpoint, the middle of a
-//! long sequence stays on disk: kernels mostly read its two ends.
+//! The values in memory, in the narrowest type that holds them. Of a long sequence only the two
+//! ends are there, as kernels read no more.
 
 use std::ops::Range;
 
 use grundy_core::{Budget, Error, Result};
 
-use crate::checkpoint::Checkpoint;
-use crate::lane::{CHUNK, Lane, chunks};
-
-/// The latest values may take one part in so many of the memory limit.
-const SHARE: u64 = 4;
+use crate::lane::{Lane, chunks};
 
 /// A store of any width.
 pub(crate) enum Values {
@@ -31,34 +27,43 @@ macro_rules! with_store {
 pub(crate) use with_store;
 
 impl Values {
-    /// The values of a checkpoint, to which later ones will be added.
-    pub fn open(file: Checkpoint, budget: &Budget) -> Result<Self> {
-        let (mut values, max) = (Self::Byte(Store::default()), file.max());
-        values.widen(max, budget)?;
-        with_store!(&mut values, store => {
-            file.read(0..file.len().min(CHUNK), &mut store.head)?;
-            (store.start, store.max, store.file) = (file.len(), max, Some(file));
-        });
-        Ok(values)
-    }
-
     pub fn len(&self) -> usize {
         with_store!(self, store => store.len())
     }
 
-    /// Adds a value of any size.
-    pub fn push(&mut self, value: u32, budget: &Budget) -> Result<()> {
-        self.widen(value, budget)?;
-        with_store!(self, store => store.extend(&[Lane::of(value)], budget))
+    pub fn max(&self) -> u32 {
+        with_store!(self, store => store.max())
     }
 
-    fn widen(&mut self, value: u32, budget: &Budget) -> Result<()> {
-        if let (Self::Byte(store), 0x100..) = (&mut *self, value) {
+    pub fn is_whole(&self) -> bool {
+        with_store!(self, store => store.is_whole())
+    }
+
+    /// Adds the values of some heaps to `values`, if they are in memory.
+    pub fn copy(&self, heaps: Range<usize>, values: &mut Vec<u32>) -> bool {
+        with_store!(self, store => {
+            store.held(heaps).map(|held| values.extend(held.iter().map(|v| v.index() as u32)))
+        })
+        .is_some()
+    }
+
+    /// Adds values of any size.
+    pub fn extend(&mut self, values: &[u32], budget: &Budget) -> Result<()> {
+        self.widen(values.iter().copied().max().unwrap_or(0), budget)?;
+        with_store!(self, store => {
+            store.extend(&values.iter().map(|&value| Lane::of(value)).collect::<Vec<_>>(), budget)
+        })
+    }
+
+    /// Makes `max` the largest value, unless a larger one is.
+    pub fn widen(&mut self, max: u32, budget: &Budget) -> Result<()> {
+        if let (Self::Byte(store), 0x100..) = (&*self, max) {
             *self = Self::Half(store.widen(budget)?);
         }
-        if let (Self::Half(store), 0x1_0000..) = (&mut *self, value) {
+        if let (Self::Half(store), 0x1_0000..) = (&*self, max) {
             *self = Self::Word(store.widen(budget)?);
         }
+        with_store!(self, store => store.max = store.max.max(max));
         Ok(())
     }
 }
@@ -70,16 +75,13 @@ pub(crate) struct Store<T> {
     start: usize,
     /// The first values, once `start` is past them.
     head: Vec<T>,
-    /// How many of the latest values must stay in memory.
-    kept: usize,
     max: u32,
-    file: Option<Checkpoint>,
 }
 
 impl<T: Lane> Store<T> {
-    pub fn of(values: &[T]) -> Self {
-        let max = values.iter().max().map_or(0, |&max| max.into());
-        Self { recent: values.to_vec(), max, ..Self::default() }
+    /// A store with no head, of values from heap `start` on that are at most `max`.
+    pub fn from(start: usize, recent: Vec<T>, max: u32) -> Self {
+        Self { recent, start, head: Vec::new(), max }
     }
 
     pub fn len(&self) -> usize {
@@ -96,70 +98,54 @@ impl<T: Lane> Store<T> {
         (self.max as usize + 1).next_power_of_two()
     }
 
-    pub fn has_file(&self) -> bool {
-        self.file.is_some()
+    /// The bytes of a value.
+    pub fn width(&self) -> usize {
+        size_of::<T>()
     }
 
-    /// The first values: a [`CHUNK`] at least, or all that there are.
+    /// Whether no value is forgotten.
+    pub fn is_whole(&self) -> bool {
+        self.start == 0
+    }
+
+    /// The first values, or all.
     pub fn head(&self) -> &[T] {
-        if self.start == 0 { &self.recent } else { &self.head }
+        if self.is_whole() { &self.recent } else { &self.head }
     }
 
-    /// The latest values: as many as are [kept](Self::keep) at least, or all that there are.
+    /// The latest values, or all.
     pub fn recent(&self) -> &[T] {
         &self.recent
     }
 
-    /// Has the latest `count` values in memory from now on.
-    pub fn keep(&mut self, count: usize, budget: &Budget) -> Result<()> {
-        self.kept = count;
-        let from = self.len().saturating_sub(count);
-        if let Some(file) = self.file.as_ref().filter(|_| from < self.start) {
-            let mut all = Vec::new();
-            budget.grow(&mut all, self.len() - from)?;
-            file.read(from..self.start, &mut all)?;
-            all.extend_from_slice(&self.recent);
-            (self.start, self.recent) = (from, all);
+    /// The values of some heaps, if they are in memory.
+    #[inline]
+    pub fn held(&self, heaps: Range<usize>) -> Option<&[T]> {
+        match heaps.start.checked_sub(self.start) {
+            Some(first) => self.recent.get(first..heaps.end - self.start),
+            None => self.head.get(heaps),
         }
-        Ok(())
     }
 
-    /// The values of some heaps, by way of `buffer` if they are on disk.
-    pub fn read<'a>(&'a self, heaps: Range<usize>, buffer: &'a mut Vec<T>) -> Result<&'a [T]> {
-        let Some(file) = self.file.as_ref().filter(|_| heaps.start < self.start) else {
-            return Ok(&self.recent[heaps.start - self.start..heaps.end - self.start]);
-        };
-        if let Some(values) = self.head.get(heaps.clone()) {
-            return Ok(values);
-        }
-        buffer.clear();
-        file.read(heaps.start..heaps.end.min(self.start), buffer)?;
-        buffer.extend_from_slice(&self.recent[..heaps.end.saturating_sub(self.start)]);
-        Ok(buffer)
+    /// The values from a `heap` on that is one of the latest.
+    pub fn since(&self, heap: usize) -> &[T] {
+        &self.recent[heap - self.start..]
     }
 
-    pub fn get(&self, heap: usize) -> Result<u32> {
-        Ok(self.read(heap..heap + 1, &mut Vec::new())?[0].into())
-    }
-
-    /// Hands over the values of some heaps a chunk at a time, each with its first heap.
+    /// Hands over the values of some of the latest heaps a chunk at a time, each with its first heap.
     pub fn each(
         &self,
         heaps: Range<usize>,
         budget: &Budget,
         mut receive: impl FnMut(usize, &[T]),
     ) -> Result<()> {
-        let mut buffer = Vec::new();
         chunks(heaps).try_for_each(|chunk| {
-            budget.spend(chunk.len())?;
-            self.read(chunk.clone(), &mut buffer).map(|values| receive(chunk.start, values))
+            receive(chunk.start, &self.since(chunk.start)[..chunk.len()]);
+            budget.spend(chunk.len())
         })
     }
 
     pub fn extend(&mut self, values: &[T], budget: &Budget) -> Result<()> {
-        if self.file.is_some() {
-            self.spill(budget)?;
-        }
         budget.grow(&mut self.recent, values.len())?;
         self.recent.extend_from_slice(values);
         self.max = values.iter().copied().fold(T::of(self.max), Ord::max).into();
@@ -185,30 +171,16 @@ impl<T: Lane> Store<T> {
         Ok(None)
     }
 
-    /// Brings the checkpoint up to date, if there is one.
-    pub fn save(&mut self, budget: &Budget) -> Result<()> {
-        let Some(file) = &mut self.file else { return Ok(()) };
-        file.append(&self.recent[file.len() - self.start..])?;
-        file.commit(budget)
+    /// Forgets the values between the first `head` and heap `start`, which may be yet to come.
+    pub fn forget(&mut self, head: usize, start: usize) {
+        if self.is_whole() {
+            self.head = self.recent[..head].to_vec();
+        }
+        self.recent.drain(..self.recent.len().min(start - self.start));
+        self.start = start;
     }
 
-    /// Saves if that is due, and forgets the older half of the values if they take too much room.
-    fn spill(&mut self, budget: &Budget) -> Result<()> {
-        let half = self.recent.len() / 2;
-        let is_crowded = half >= self.kept.max(CHUNK)
-            && size_of_val(&self.recent[..]) as u64 > budget.memory() / SHARE;
-        if is_crowded || self.file.as_ref().is_some_and(|file| file.is_due(budget)) {
-            self.save(budget)?;
-        }
-        if is_crowded {
-            self.head = self.head()[..CHUNK.min(self.head().len())].to_vec();
-            self.recent.drain(..half);
-            self.start += half;
-        }
-        Ok(())
-    }
-
-    fn widen<W: Lane>(&mut self, budget: &Budget) -> Result<Store<W>> {
+    fn widen<W: Lane>(&self, budget: &Budget) -> Result<Store<W>> {
         let convert = |values: &[T]| {
             let mut wide = Vec::new();
             budget.grow(&mut wide, values.len())?;
@@ -216,7 +188,6 @@ impl<T: Lane> Store<T> {
             Ok::<_, Error>(wide)
         };
         let (recent, head) = (convert(&self.recent)?, convert(&self.head)?);
-        let Self { start, kept, max, file, .. } = std::mem::take(self);
-        Ok(Store { recent, start, head, kept, max, file })
+        Ok(Store { recent, start: self.start, head, max: self.max })
     }
 }

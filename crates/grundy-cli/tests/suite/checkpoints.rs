@@ -16,16 +16,27 @@ fn despite_kills(shell: &Shell, command: &str, rng: &mut fastrand::Rng) -> Strin
 }
 
 #[test]
-fn old_values_stay_on_disk() {
+fn a_run_that_outgrows_its_memory_goes_on_after_kills() {
     let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(1));
     let table = "grundy table 0.354 0..3*10^7 --summary --memory 24M";
-    assert_eq!(shell.run(table).code, 3);
     let summary = despite_kills(&shell, &format!("{table} --checkpoint saved"), &mut rng);
     assert_eq!(summary, shell.out("grundy table 0.354 0..3*10^7 --summary"));
+    assert!(shell.out("wc -c < saved").trim().parse::<u32>().unwrap() < 1 << 20);
     // Flammenkamp's figures.
     assert!(summary.contains("rare:      132\nlast rare: 3227\nmask:      0b111111\n"));
     let pattern = shell.json("pattern 0.354 --memory 64M --checkpoint saved");
     assert_eq!([&pattern["preperiod"], &pattern["period"]], ["10061916", "1180"]);
+}
+
+/// The whole table of 0.376 is needed at its last rare heap.
+#[test]
+fn a_heap_that_the_window_cannot_settle_is_never_guessed() {
+    let run = Shell::new().run("grundy table 0.376 0..2*10^6 --summary --memory 12M");
+    assert!(
+        run.code == 3 && run.out.is_empty() && run.err.contains("out of memory"),
+        "{}",
+        run.err
+    );
 }
 
 #[test]

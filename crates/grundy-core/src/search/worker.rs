@@ -1,6 +1,7 @@
 //! One thread's search. Its stacks are reused, so a position costs no allocation.
 
 use std::cell::Cell;
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,7 +13,7 @@ const SHARED_DEPTH: usize = 10;
 /// After so many positions, a thread looks whether another has answered one of its questions.
 const LOOK_BACK: usize = 32;
 /// An option is looked up this many options later, when its slot has reached the cache.
-const LAG: usize = 3;
+const LAG: usize = 1;
 /// How far back in a sum the twin of a part is looked for.
 const TWINS: usize = 64;
 
@@ -69,25 +70,23 @@ struct Child {
 }
 
 impl Child {
-    /// Sets its cost or, if its value is known, rules that out for the position before it.
+    /// Rules out its value for the position before it, if that is known.
     #[inline]
-    fn weigh<G: Game>(
-        &mut self,
-        game: &G,
-        table: &Table<G::Position>,
-        parts: &[G::Position],
-    ) -> Knowledge {
-        let mut xor = 0;
+    fn look_up<P: Eq + Hash>(&self, table: &Table<P>, parts: &[P]) -> Knowledge {
+        let add = |xor, part| Some(xor ^ table.get(part).exact()?);
+        let value = parts[self.parts.clone()].iter().try_fold(0, add);
+        value.map_or(Knowledge::default(), Knowledge::is_not)
+    }
+
+    fn weigh<G: Game>(&mut self, game: &G, table: &Table<G::Position>, parts: &[G::Position]) {
         for part in &parts[self.parts.clone()] {
             let known = table.get(part);
             // A part that has been searched before has less left to search.
             let weight = if known.is_new() { 4 } else { 3 };
-            match known.exact() {
-                Some(value) => xor ^= value,
-                None => self.cost += 1 + weight * u64::from(game.size(part).min(1 << 20)).pow(2),
+            if known.exact().is_none() {
+                self.cost += 1 + weight * u64::from(game.size(part).min(1 << 20)).pow(2);
             }
         }
-        if self.cost == 0 { Knowledge::is_not(xor) } else { Knowledge::default() }
     }
 }
 
@@ -137,7 +136,7 @@ impl<'a, G: Game> Worker<'a, G> {
     fn open(&mut self, question: Question<G::Position>) -> Result<(), Stop> {
         let Self { game, table, budget, frames, options, parts } = self;
         let (first, first_part) = (options.len(), parts.len());
-        let (mut learned, mut weighed, is_enough) = (Knowledge::default(), first, Cell::new(false));
+        let (mut learned, mut seen, is_enough) = (Knowledge::default(), first, Cell::new(false));
         let mut receive = |sum: &[G::Position]| {
             budget.grow(options, 1)?;
             budget.grow(parts, sum.len())?;
@@ -145,17 +144,17 @@ impl<'a, G: Game> Worker<'a, G> {
             add_parts(*game, sum, parts);
             options.push(Child { parts: start..parts.len(), cost: 0, is_put_off: false });
             parts[start..].iter().for_each(|part| table.prefetch(part));
-            if options.len() > weighed + LAG {
-                learned = learned.and(options[weighed].weigh(*game, table, parts));
-                weighed += 1;
+            if options.len() > seen + LAG {
+                learned = learned.and(options[seen].look_up(table, parts));
+                seen += 1;
                 is_enough.set(question.is_answered_by(learned));
             }
             Ok(())
         };
         let mut listing = Options::new(budget, &mut receive).until(&is_enough);
         game.options(&question.position, &mut listing)?;
-        for child in &mut options[weighed..] {
-            learned = learned.and(child.weigh(*game, table, parts));
+        for child in &options[seen..] {
+            learned = learned.and(child.look_up(table, parts));
         }
         // The number of options bounds the value, unless some were left out or it may be infinite.
         if game.always_ends() && !is_enough.get() {
@@ -167,6 +166,7 @@ impl<'a, G: Game> Worker<'a, G> {
             parts.truncate(first_part);
             return Ok(());
         }
+        options[first..].iter_mut().for_each(|child| child.weigh(*game, table, parts));
         options[first..].sort_unstable_by_key(|child| child.cost);
         if frames.len() < SHARED_DEPTH {
             let hash = hash(&question.position);
@@ -229,7 +229,7 @@ impl<'a, G: Game> Worker<'a, G> {
             // far above the least is more quickly refuted by finding the true one.
             let may_settle = self.game.always_ends() && frame.lacks.is_none();
             let asked =
-                frame.question.value.filter(|&value| may_settle && value <= frame.least + 2);
+                frame.question.value.filter(|&value| may_settle && value <= frame.least + 3);
             let goal = asked.unwrap_or(frame.least);
             if frame.goal.replace(goal) != Some(goal) {
                 frame.next = frame.options.start;

@@ -87,17 +87,20 @@ impl PartialMove<'_, '_> {
             budget.spend(256 + 32 * lower.len())?;
             self.turned[*axis].splice(1.., lower.iter().cloned());
             let left = match &change {
-                Some(change) if !later.is_empty() => {
-                    Nimber(rule.sum(&self.turned[*axis])?).inverse().map(|i| i * change.clone())
-                }
+                Some(change) if !later.is_empty() => Nimber(rule.sum(&self.turned[*axis], budget)?)
+                    .inverse()
+                    .map(|i| i * change.clone()),
                 _ => None,
             };
             self.complete(later, left)
         };
         match change.as_ref().filter(|_| later.is_empty()) {
-            Some(change) => {
-                rule.moves_to(&head, &(rule.sum([&head])? ^ &change.0), budget, &mut receive)
-            }
+            Some(change) => rule.moves_to(
+                &head,
+                &(rule.sum([&head], budget)? ^ &change.0),
+                budget,
+                &mut receive,
+            ),
             None => rule.moves(&head, budget, &mut receive),
         }
     }
@@ -171,7 +174,7 @@ impl Ruleset for Coins {
         for head in self.heads(piece) {
             let mut product = Nimber::from(1);
             for (rule, place) in self.0.iter().zip(&head) {
-                let Some((value, known)) = rule.value(place)? else { return Ok(None) };
+                let Some((value, known)) = rule.value(place, budget)? else { return Ok(None) };
                 budget.spend(32)?;
                 product = product.times(Nimber(value), budget)?;
                 basis = if known.evidence > basis.evidence { known } else { basis };

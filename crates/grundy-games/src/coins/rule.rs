@@ -115,7 +115,7 @@ impl Rule {
     }
 
     /// The value of a lone head at a prepared place from 1.
-    pub fn value(&self, head: &Nat) -> Result<Known<Nat>> {
+    pub fn value(&self, head: &Nat, budget: &Budget) -> Result<Known<Nat>> {
         let index = usize::try_from(head - 1u8).unwrap_or(usize::MAX);
         match self {
             Self::Twins => FORMULA.gives(head - 1u8),
@@ -125,13 +125,18 @@ impl Rule {
             Self::UpTo(most, _) if index < *most => FORMULA.gives(Nat::ONE << index),
             Self::UpTo(_, table) => Ok(table.values.get(index).map(|&value| (value.into(), TABLE))),
             Self::Ruler => FORMULA.gives(Nat::ONE << head.trailing_zeros().unwrap_or(0)),
-            Self::Grunt(sequence) => sequence.known(&(head - 1u8)),
+            Self::Grunt(sequence) => sequence.known(&(head - 1u8), budget),
         }
     }
 
     /// The xor of the values of prepared places.
-    pub fn sum<'a>(&self, places: impl IntoIterator<Item = &'a Nat>) -> Result<Nat> {
-        let value = |place| Ok(self.value(place)?.map(|(value, _)| value).unwrap_or_default());
+    pub fn sum<'a>(
+        &self,
+        places: impl IntoIterator<Item = &'a Nat>,
+        budget: &Budget,
+    ) -> Result<Nat> {
+        let value =
+            |place| Ok(self.value(place, budget)?.map(|(value, _)| value).unwrap_or_default());
         places.into_iter().map(value).fold_ok(Nat::ZERO, |sum, value| sum ^ value)
     }
 
@@ -168,7 +173,7 @@ impl Rule {
             Self::UpTo(most, table) => {
                 let may = |chosen: &[Nat], count: usize| {
                     budget.spend(32 + 16 * chosen.len())?;
-                    let rest = usize::try_from(self.sum(chosen)? ^ value).ok();
+                    let rest = usize::try_from(self.sum(chosen, budget)? ^ value).ok();
                     let fewest = rest.and_then(|rest| table.fewest.get(rest));
                     Ok(fewest.is_some_and(|&fewest| usize::from(fewest) <= count))
                 };
@@ -183,7 +188,7 @@ impl Rule {
             }
             Self::Grunt(_) => self.moves(head, budget, &mut |lower| {
                 budget.spend(64)?;
-                if self.sum(lower)? == *value { receive(lower) } else { Ok(()) }
+                if self.sum(lower, budget)? == *value { receive(lower) } else { Ok(()) }
             }),
         }
     }

@@ -117,38 +117,29 @@ impl<const N: usize> Not for Bits<N> {
     }
 }
 
-/// Adds the xor of the i-th of `up` and the i-th last of `down`, which is as long, for each i.
+/// Writes `map` of the xor of the i-th of `up` and the i-th last of `down`, for each i.
 #[inline(always)]
-pub(super) fn extend_xors<T: Lane>(xors: &mut Vec<T>, up: &[T], down: &[T]) {
-    let start = xors.len();
-    xors.extend_from_slice(up);
-    for (xor, &other) in xors[start..].iter_mut().zip(down.iter().rev()) {
-        *xor = *xor ^ other;
+pub(super) fn write_xors<T: Lane, X>(xors: &mut [X], [up, down]: [&[T]; 2], map: impl Fn(T) -> X) {
+    let (xors, down) = (&mut xors[..up.len()], &down[..up.len()]);
+    for i in 0..up.len() {
+        xors[i] = map(up[i] ^ down[up.len() - 1 - i]);
     }
 }
 
 #[inline(always)]
-pub(super) fn contains<T: Lane>(values: &[T], value: T) -> bool {
-    let mut chunks = values.chunks_exact(SEARCH_BYTES / size_of::<T>());
-    for chunk in &mut chunks {
-        if any_is(chunk, value) {
+pub(super) fn contains(bytes: &[u8], byte: u8) -> bool {
+    // With no early exit, so that it becomes vector instructions.
+    let any_is = |bytes: &[u8]| bytes.iter().fold(false, |any, &other| any | (other == byte));
+    let (chunks, rest) = bytes.as_chunks::<SEARCH_BYTES>();
+    for chunk in chunks {
+        if any_is(chunk) {
             return true;
         }
     }
-    any_is(chunks.remainder(), value)
+    any_is(rest)
 }
 
-/// With no early exit, so that it becomes vector instructions.
-#[inline(always)]
-fn any_is<T: Lane>(values: &[T], value: T) -> bool {
-    let mut hits = T::default();
-    for &other in values {
-        hits = hits | T::of(if other == value { T::MAX } else { 0 });
-    }
-    hits != T::default()
-}
-
-/// The least i at which `value` is that [xor](extend_xors).
+/// The least i at which `value` is that [xor](write_xors).
 pub(super) fn find_xor<T: Lane>(arch: Arch, up: &[T], down: &[T], value: T) -> Option<usize> {
     let lanes = SEARCH_BYTES / size_of::<T>();
     let skipped = vectorised!(arch, || {
@@ -169,21 +160,29 @@ pub(super) fn find_xor<T: Lane>(arch: Arch, up: &[T], down: &[T], value: T) -> O
     rest.position(|(&a, &b)| a ^ b == value).map(|lane| skipped + lane)
 }
 
-/// Marks `value(i, items[i])` for each i. The marks are a power of two above every value.
+/// Marks the value of each item. The marks are a power of two above every value.
 #[inline(always)]
-pub(super) fn mark_all<I: Copy>(
-    marks: &mut [bool],
-    items: &[I],
-    value: impl Fn(usize, I) -> usize,
-) {
+pub(super) fn mark_all<I: Copy>(marks: &mut [bool], items: &[I], value: impl Fn(I) -> usize) {
     const BATCH: usize = 8;
     let Some(top) = marks.len().checked_sub(1) else { return };
     let (batches, rest) = items.as_chunks::<BATCH>();
-    for (items, first) in batches.iter().zip((0..).step_by(BATCH)) {
+    for items in batches {
         // Loads go first, as they would otherwise wait to learn the stores' addresses.
-        let values: [usize; BATCH] = from_fn(|i| value(first + i, items[i]));
+        let values: [usize; BATCH] = from_fn(|i| value(items[i]));
         // The mask changes no index, but spares the bounds check.
         values.into_iter().for_each(|value| marks[value & top] = true);
     }
-    rest.iter().zip(batches.len() * BATCH..).for_each(|(&item, i)| marks[value(i, item)] = true);
+    rest.iter().for_each(|&item| marks[value(item)] = true);
+}
+
+/// Which of up to 64 marks are not set.
+#[inline(always)]
+pub(super) fn unmarked(marks: &[bool]) -> Bits<1> {
+    let mut all = [true; 64];
+    all[..marks.len()].copy_from_slice(marks);
+    // The product gathers the low bits of eight bytes in its top byte.
+    let byte = |eight: [bool; 8]| {
+        u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    !Bits([all.as_chunks().0.iter().rfold(0, |bits, &eight| bits << 8 | byte(eight))])
 }

@@ -54,7 +54,9 @@ fn a_cut_or_changed_file_is_refused_and_a_torn_end_is_ignored() {
     let expected = values(&mut resumed(&rules, &path).unwrap(), 200);
     let late = fs::read(&path).unwrap();
 
-    let changed = (0..late.len()).map(|place| {
+    // After the header comes the old snapshot, which no longer counts.
+    let (header, old) = (34, early.len());
+    let changed = (0..header).chain(old..late.len()).map(|place| {
         let mut bytes = late.clone();
         bytes[place] ^= 1 << (place % 8);
         bytes
@@ -65,8 +67,8 @@ fn a_cut_or_changed_file_is_refused_and_a_torn_end_is_ignored() {
         assert_eq!(fs::read(&path).unwrap(), bytes);
     }
     // A kill or a full disk leaves the old header, and any part of what was to follow.
-    for length in early.len()..=late.len() {
-        fs::write(&path, [&early, &late[early.len()..length]].concat()).unwrap();
+    for length in old..=late.len() {
+        fs::write(&path, [&early, &late[old..length]].concat()).unwrap();
         let mut sequence = resumed(&rules, &path).unwrap();
         assert_eq!(sequence.computed(), 100);
         assert_eq!(values(&mut sequence, 200), expected);
@@ -95,4 +97,17 @@ fn version_1_opens() {
     let mut sequence = resumed(&rules, &path).unwrap();
     assert!(sequence.computed() == 12_001 && sequence.max() > 255);
     assert!(values(&mut sequence, 12_500) == values(&mut Sequence::new(rules), 12_500));
+}
+
+#[test]
+fn version_2_opens() {
+    let (folder, rules) = (tempfile::tempdir().unwrap(), code("0.106"));
+    let path = folder.path().join("saved");
+    fs::write(&path, include_bytes!("../samples/checkpoint-2")).unwrap();
+    let (mut sequence, mut whole) = (resumed(&rules, &path).unwrap(), Sequence::new(rules));
+    assert_eq!(sequence.computed(), 300_001);
+    let totals =
+        |sequence: &mut Sequence| sequence.totals(0..=400_000, &Budget::default()).unwrap();
+    assert_eq!(totals(&mut sequence), totals(&mut whole));
+    assert!(values(&mut sequence, 400_000) == values(&mut whole, 400_000));
 }

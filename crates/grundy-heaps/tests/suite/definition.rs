@@ -38,10 +38,11 @@ fn check(rules: HeapRules, expected: &[usize]) -> bool {
 }
 
 fn check_with(mut sequence: Sequence, rules: &HeapRules, expected: &[usize]) -> bool {
-    sequence.reach(&Nat::from(expected.len() - 1), &Budget::default()).unwrap();
+    let budget = Budget::default();
+    sequence.reach(&Nat::from(expected.len() - 1), &budget).unwrap();
     for (heap, &value) in expected.iter().enumerate() {
         assert_eq!(
-            sequence.value(&heap.into()).unwrap(),
+            sequence.value(&heap.into(), &budget).unwrap(),
             Some(value.into()),
             "{rules:?} at {heap}"
         );

@@ -144,16 +144,33 @@ impl Session {
         let (mut planner, cx) = self.resume(rules, &record)?;
         let measure = planner.games.rules[0].measure(measure, cx.play);
         self.budget.time_for(&(range.count() * 16u8), "the table")?;
-        let mut totals = Totals::default();
-        fill(&mut planner, 0, &range, measure, &mut totals, cx)?;
-        let Totals { count, zeros, endless, first, max, sum } = totals;
+        let is_plain = (measure, cx.play) == (Measure::Value, Convention::Normal);
+        let heaps = row_ends(&planner.games, 0, &range, cx)
+            .filter(|_| is_plain && !planner.games.rules[0].has_start());
+        let ruleset = planner.games.rules.ruleset_mut(0);
+        let known = heaps.clone().map(|heaps| ruleset.totals(heaps, cx.budget)).transpose()?;
+        let mut sums = Sums::default();
+        let sparse_space =
+            if let Some((heaps, (totals, basis))) = heaps.clone().zip(known.flatten()) {
+                cx.rely_on(basis);
+                let first = Some(totals.argmax - heaps.start());
+                let (count, zeros) = (heaps.end() - heaps.start() + 1, totals.zeros);
+                sums = Sums {
+                    count,
+                    zeros,
+                    sum: totals.sum.into(),
+                    max: totals.max.into(),
+                    first,
+                    ..sums
+                };
+                totals.sparse_space
+            } else {
+                fill(&mut planner, 0, &range, measure, &mut sums, cx)?;
+                let ruleset = planner.games.rules.ruleset_mut(0);
+                heaps.map_or(Ok(None), |heaps| ruleset.sparse_space(heaps, cx.budget))?
+            };
+        let Sums { count, zeros, endless, first, max, sum } = sums;
         let argmax = planner.games.rules[0].show(&range.nth(first.unwrap_or(0)));
-        let sparse_space = match row_ends(&planner.games, 0, &range, cx) {
-            Some(heaps) if (measure, cx.play) == (Measure::Value, Convention::Normal) => {
-                planner.games.rules.ruleset_mut(0).sparse_space(heaps, cx.budget)?
-            }
-            _ => None,
-        };
         let (justification, grounds) = (cx.justification(), cx.justification());
         Ok(Summary {
             measure,
@@ -199,7 +216,7 @@ impl Sink for Rows<'_> {
 }
 
 #[derive(Default)]
-struct Totals {
+struct Sums {
     count: u64,
     zeros: u64,
     endless: u64,
@@ -209,7 +226,7 @@ struct Totals {
     first: Option<u64>,
 }
 
-impl Totals {
+impl Sums {
     fn add(&mut self, sum: Nat, max: Nat, place: impl FnOnce() -> usize) {
         self.sum += sum;
         if self.first.is_none() || max > self.max {
@@ -218,7 +235,7 @@ impl Totals {
     }
 }
 
-impl Sink for Totals {
+impl Sink for Sums {
     fn cell(&mut self, cell: Cell) -> Result<()> {
         if cell.is_endless() {
             self.endless += 1;

@@ -11,13 +11,15 @@
 //! for each heap: add the parts that are nearer than a block, and take the lowest clear bit
 //! ```
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
 
 use grundy_core::{Budget, Result};
+use pulp::Arch;
 
 use super::shape::MoveSet;
 use super::sparse::{Census, Mask};
-use crate::kernel::vector::Bits;
+use crate::kernel::vector::{Bits, vectorised};
 use crate::lane::Lane;
 use crate::store::Store;
 
@@ -25,27 +27,27 @@ use crate::store::Store;
 type Wide = Bits<16>;
 type Narrow = Bits<4>;
 const WIDE: usize = Wide::BYTES;
-const NARROW: usize = Narrow::BYTES;
-/// Above every rank, also after an xor with one.
-const RARE: u16 = 1 << 15;
+pub(super) const NARROW: usize = Narrow::BYTES;
 
 /// The rare parts of one rank, each as the place of its partner in a window that starts `reach`
 /// before the heap.
 type Group = (usize, Vec<u32>);
 
-pub(super) struct Predictor {
+pub(crate) struct Predictor {
+    arch: Arch,
     mask: Mask,
     far: Vec<Group>,
     middle: Vec<Group>,
     /// The place of the partner in the last narrow block's worth of heaps, and the rank.
     near: Vec<(u8, u16)>,
     reach: usize,
-    /// The latest heaps, one-hot and as ranks. The next one has the place `at`.
+    /// The latest heaps, one-hot. The next one has the place `at`.
     planes: Vec<Vec<u8>>,
-    ranks: Vec<u16>,
+    /// The ranks of the last narrow block.
+    ranks: [u16; NARROW],
     at: usize,
     heap: usize,
-    /// For each plane, the heap after the last that has a bit in it.
+    /// For each plane, a heap beyond the last that has a bit in it.
     ends: Vec<usize>,
     marks: Vec<u8>,
     /// The marks of the narrow block, as words of 64 ranks for each heap.
@@ -58,8 +60,8 @@ impl Predictor {
         store.bound().max(16)
     }
 
-    /// The last rare heap must lie further back than the longest take.
-    pub fn new<T: Lane>(
+    /// The last rare heap must lie further back than the longest take and a narrow block.
+    pub(super) fn new<T: Lane>(
         (shape, census, mask): (&MoveSet, &Census, Mask),
         store: &Store<T>,
         budget: &Budget,
@@ -87,24 +89,26 @@ impl Predictor {
 
         let (planes, room) =
             (mask.ranks(store.max()).div_ceil(8), reach + (reach / 4).max(32 * WIDE));
-        budget.reserve((planes + 2) * room)?;
+        budget.reserve(planes * room)?;
+        let latest = store.since(store.len() - reach);
         let mut this = Self {
+            arch: shape.arch,
             mask,
             far: far.into_iter().collect(),
             middle: middle.into_iter().collect(),
             near,
             reach,
             planes: vec![vec![0; room]; planes],
-            ranks: vec![RARE; room],
+            ranks: from_fn(|lane| mask.rank(latest[reach - NARROW + lane].into()) as u16),
             at: 0,
             heap: store.len() - reach,
             ends: vec![0; planes],
             marks: vec![0; 8 * planes * WIDE],
             marked: vec![[0; NARROW]; planes.div_ceil(8)],
         };
-        for &value in &store.recent()[store.recent().len() - reach..] {
+        for &value in latest {
             if this.heap > 0 && mask.is_common(this.heap, value.into()) {
-                this.push(mask.rank(value.into()) as usize);
+                this.push(&[mask.rank(value.into()) as u16]);
             } else {
                 (this.at, this.heap) = (this.at + 1, this.heap + 1);
             }
@@ -118,24 +122,51 @@ impl Predictor {
         32 + self.near.len() + parts * self.planes.len() / 64
     }
 
-    /// Adds the next wide block to `values`, or says that a value in it has no plane.
+    /// Stores the guesses up to `length` and a few more, or up to one that has no plane.
+    pub fn extend<T: Lane>(
+        &mut self,
+        store: &mut Store<T>,
+        length: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let mut values = Vec::new();
+        self.guess(&mut values, length - store.len());
+        budget.spend(values.len() * self.work())?;
+        store.extend(&values, budget)
+    }
+
+    /// Adds `count` values and a few more, or says that one has no plane.
+    pub fn guess<T: Lane>(&mut self, values: &mut Vec<T>, count: usize) -> bool {
+        vectorised!(self.arch, || {
+            for _ in 0..count.div_ceil(WIDE) {
+                if !self.block(values) {
+                    return false;
+                }
+            }
+            true
+        })
+    }
+
     #[inline(always)]
-    pub fn block<T: Lane>(&mut self, values: &mut Vec<T>) -> bool {
-        if self.at + WIDE > self.ranks.len() {
+    fn block<T: Lane>(&mut self, values: &mut Vec<T>) -> bool {
+        if self.at + WIDE > self.planes[0].len() {
             self.slide();
         }
         self.mark::<{ WIDE / 8 }>(|this| &this.far, 0);
         for lane in (0..WIDE).step_by(NARROW) {
             self.mark::<{ NARROW / 8 }>(|this| &this.middle, lane);
             self.fold(lane);
-            for lane in 0..NARROW {
-                let rank = self.mex(lane);
-                if rank >= 8 * self.planes.len() {
-                    return false;
-                }
-                values.push(T::of(self.mask.common(self.heap, rank as u32)));
-                self.push(rank);
+            let count = match self.marked.len() {
+                1 => self.settle(|rank| 1u64.wrapping_shl(rank.into())),
+                _ => self.settle(|rank| 1u64.unbounded_shl(rank.into())),
+            };
+            let (mask, heap, ranks) = (self.mask, self.heap, self.ranks);
+            let common: [T; NARROW] = from_fn(|i| mask.common(heap + i, ranks[i]));
+            values.extend_from_slice(&common[..count]);
+            if count < NARROW {
+                return false;
             }
+            self.push(&ranks);
         }
         true
     }
@@ -187,30 +218,42 @@ impl Predictor {
         }
     }
 
+    /// Finds the ranks of a narrow block, and says how many come before one that has no plane.
     #[inline(always)]
-    fn mex(&self, lane: usize) -> usize {
-        let latest = &self.ranks[self.at - NARROW..][..NARROW];
-        for (words, first) in self.marked.iter().zip((0..).step_by(64)) {
-            let mut word = words[lane];
-            if word == u64::MAX {
-                continue;
+    fn settle(&mut self, bit: impl Fn(u16) -> u64) -> usize {
+        let (mut ranks, mut count) = ([0; 2 * NARROW], 0);
+        ranks[..NARROW].copy_from_slice(&self.ranks);
+        'heaps: while count < NARROW {
+            let latest = &ranks[count..][..NARROW];
+            for (words, first) in self.marked.iter().zip((0..).step_by(64)) {
+                let mut word = words[count];
+                if word == u64::MAX {
+                    continue;
+                }
+                for &(place, rank) in &self.near {
+                    word |= bit(latest[place as usize % NARROW] ^ rank ^ first);
+                }
+                let rank = first + word.trailing_ones() as u16;
+                if word != u64::MAX && usize::from(rank) < 8 * self.planes.len() {
+                    (ranks[NARROW + count], count) = (rank, count + 1);
+                    continue 'heaps;
+                }
             }
-            for &(place, rank) in &self.near {
-                word |= 1u64.unbounded_shl((latest[place as usize % NARROW] ^ rank ^ first).into());
-            }
-            if word != u64::MAX {
-                return first as usize + word.trailing_ones() as usize;
-            }
+            break;
         }
-        64 * self.marked.len()
+        self.ranks.copy_from_slice(&ranks[NARROW..]);
+        count
     }
 
     #[inline(always)]
-    fn push(&mut self, rank: usize) {
-        self.planes[rank / 8][self.at] = 1 << (rank % 8);
-        self.ranks[self.at] = rank as u16;
-        (self.at, self.heap) = (self.at + 1, self.heap + 1);
-        self.ends[rank / 8] = self.heap;
+    fn push(&mut self, ranks: &[u16]) {
+        let (planes, ends, at) = (&mut self.planes[..], &mut self.ends[..], self.at);
+        let end = self.heap + ranks.len();
+        for (lane, rank) in ranks.iter().map(|&rank| usize::from(rank)).enumerate() {
+            planes[rank / 8][at + lane] = 1 << (rank % 8);
+            ends[rank / 8] = end;
+        }
+        (self.at, self.heap) = (at + ranks.len(), end);
     }
 
     fn slide(&mut self) {
@@ -218,7 +261,6 @@ impl Predictor {
             plane.copy_within(self.at - self.reach..self.at, 0);
             plane[self.reach..].fill(0);
         }
-        self.ranks.copy_within(self.at - NARROW..self.at, self.reach - NARROW);
         self.at = self.reach;
     }
 }

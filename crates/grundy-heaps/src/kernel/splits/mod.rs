@@ -16,7 +16,8 @@
 //! ```
 //!
 //! The heaps before the first wrong guess are right by induction, and only they are stored. So
-//! masks, witnesses and threads change the speed and never a value.
+//! masks, witnesses and threads change the speed and never a value. A heap is found rare only when
+//! the whole table is in memory.
 
 mod check;
 mod guess;
@@ -31,18 +32,28 @@ use grundy_core::{Budget, Result};
 use crate::lane::Lane;
 use crate::store::Store;
 use check::Checker;
-use guess::Predictor;
+pub(super) use guess::Predictor;
 use run::Run;
 pub(super) use shape::MoveSet;
 use single::Single;
-pub(crate) use sparse::Counts;
-use sparse::{Census, Mask};
-use witnesses::{Block, REACH, Witnesses};
+use sparse::Census;
+pub(crate) use sparse::{Counts, Mask};
+pub(super) use witnesses::REACH;
+use witnesses::{Block, Witnesses};
 
 /// With values beyond this, each is too infrequent for one-hot planes and for witnesses.
 const WIDE_VALUES: usize = 2048;
 /// Below this heap no sparse space is looked for.
 const SMALL: usize = 256;
+
+/// Why a kernel stopped short.
+#[derive(Clone, Copy)]
+pub(crate) enum Halt {
+    /// The next heap has this value, which does not fit in the store.
+    Wide(u32),
+    /// The splits that are in memory give the next heap no option of this rare value.
+    Doubt(u32),
+}
 
 pub(crate) struct Splits {
     shape: MoveSet,
@@ -58,29 +69,72 @@ impl Splits {
         Self { shape, census, single, witnesses: Vec::new() }
     }
 
+    /// Takes the heaps after the `opening` ones, up to `length`, to be common under a mask.
+    pub(super) fn settle<T: Lane>(&mut self, mask: Mask, opening: &[T], length: usize) {
+        self.census.mask = Some(mask);
+        self.census.list(1, &opening[1..]);
+        self.census.skip_to(length);
+    }
+
+    pub(super) fn predictor<T: Lane>(
+        &self,
+        mask: Mask,
+        store: &Store<T>,
+        budget: &Budget,
+    ) -> Result<Predictor> {
+        Predictor::new((&self.shape, &self.census, mask), store, budget)
+    }
+
+    /// About the work for a heap, when `length` are computed.
+    pub fn work(&self, length: usize) -> usize {
+        let [.., twos, threes] = self.shape.takes.each_ref().map(Vec::len);
+        let parts = self.census.mask.map_or(length / 8, |_| self.census.rare.len());
+        self.shape.moves() + parts.saturating_mul(twos + 64 * threes)
+    }
+
+    /// How many of the latest values have settled each value since, and in which sparse space.
+    pub fn span<T: Lane>(
+        &mut self,
+        store: &Store<T>,
+        budget: &Budget,
+    ) -> Result<Option<(usize, Option<Mask>)>> {
+        self.update(store, budget)?;
+        let (mask, never_splits) =
+            (self.census.mask, self.shape.takes[2..].iter().all(Vec::is_empty));
+        let span = self.census.last_rare() + self.shape.longest() + guess::NARROW + 1;
+        let may_replay = store.bound() <= WIDE_VALUES || !store.is_whole();
+        Ok((never_splits || mask.is_some() && may_replay).then_some((span, mask)))
+    }
+
     pub fn extend<T: Lane>(
         &mut self,
         store: &mut Store<T>,
         length: usize,
         budget: &Budget,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Option<Halt>> {
         let mut splits = Vec::new();
         while store.len() < length {
             self.update(store, budget)?;
             if let Some(mask) = self.worth_guessing(store, length) {
                 self.run(mask, store, length, budget)?;
             }
+            if store.len() == length {
+                break;
+            }
             let Self { shape, census, single, .. } = self;
-            let next = |store: &_| single.next((shape, census), store, &mut splits, budget);
-            if let Some(unfit) = store.fill(length.min(store.len() + 1), budget, next)? {
-                return Ok(Some(unfit));
+            let value = single.next((shape, census), store, &mut splits, budget)?;
+            let is_rare = census.mask.is_some_and(|mask| !mask.is_common(store.len(), value));
+            if is_rare && !store.is_whole() {
+                return Ok(Some(Halt::Doubt(value)));
+            }
+            if let Some(wide) = store.fill(store.len() + 1, budget, |_| Ok(value))? {
+                return Ok(Some(Halt::Wide(wide)));
             }
         }
         Ok(None)
     }
 
-    /// Brings the census up to date, and into memory the values that the next heap will read.
-    fn update<T: Lane>(&mut self, store: &mut Store<T>, budget: &Budget) -> Result<()> {
+    fn update<T: Lane>(&mut self, store: &Store<T>, budget: &Budget) -> Result<()> {
         let Self { shape, census, witnesses, .. } = self;
         // Splits in three have values of any kind.
         let may_be_sparse = store.len() >= SMALL && shape.takes[3].is_empty();
@@ -88,10 +142,7 @@ impl Splits {
             // The values that need witnesses are others now.
             witnesses.clear();
         }
-        let reads_all =
-            census.mask.is_none() && shape.takes[2..].iter().any(|takes| !takes.is_empty());
-        let kept = if reads_all { usize::MAX } else { census.last_rare().max(REACH) };
-        store.keep(kept.saturating_add(shape.longest()), budget)
+        Ok(())
     }
 
     /// A run starts by laying out its planes. That is done once the heaps since the last rare one
@@ -111,8 +162,8 @@ impl Splits {
         length: usize,
         budget: &Budget,
     ) -> Result<()> {
+        let predictor = self.predictor(mask, store, budget)?;
         let Self { shape, census, witnesses, .. } = self;
-        let predictor = Predictor::new((shape, census, mask), store, budget)?;
         let head = store.head()[..store.len().min(REACH + 1)].to_vec();
         let checker = Checker { shape, mask, head: &head, bound: Predictor::bound(store) };
         // The run ends where witnesses could outgrow this copy of the first values.

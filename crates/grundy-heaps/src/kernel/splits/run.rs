@@ -8,7 +8,6 @@ use grundy_core::{Budget, Result};
 use super::check::{Checker, Stretch};
 use super::guess::Predictor;
 use super::witnesses::{Block, REACH, Witnesses, reach};
-use crate::kernel::vector::vectorised;
 use crate::lane::Lane;
 use crate::store::Store;
 
@@ -93,14 +92,7 @@ impl<'a, T: Lane> Run<'a, T> {
         let count = count.min(LONGEST).min((self.length - start) / 2 + 2 * Block::LEN);
         let count = (count + 1).next_multiple_of(Block::LEN).min(self.length - start);
         let before = latest.len();
-        let fits = vectorised!(self.checker.shape.arch, || {
-            while latest.len() < before + count {
-                if !self.predictor.block(latest) {
-                    return false;
-                }
-            }
-            true
-        });
+        let fits = self.predictor.guess(latest, count);
         latest.truncate(before + count);
         if !fits {
             self.length = start + latest.len() - before;

@@ -1,7 +1,7 @@
 use grundy_core::{Budget, Result};
 use pulp::Arch;
 
-use crate::Code;
+use crate::HeapRules;
 use crate::kernel::vector::find_xor;
 use crate::lane::{Lane, chunks};
 use crate::store::Store;
@@ -16,12 +16,12 @@ pub(crate) struct MoveSet {
 }
 
 impl MoveSet {
-    pub fn code(code: &Code, arch: Arch) -> Self {
+    /// The moves of a code, or else of Grundy's game.
+    pub fn of(rules: &HeapRules, arch: Arch) -> Self {
+        let HeapRules::Code(code) = rules else {
+            return Self { takes: [vec![], vec![], vec![0], vec![]], unequal: true, arch };
+        };
         Self { takes: std::array::from_fn(|parts| code.takes(parts)), unequal: false, arch }
-    }
-
-    pub fn grundy(arch: Arch) -> Self {
-        Self { takes: [vec![], vec![], vec![0], vec![]], unequal: true, arch }
     }
 
     /// The amounts that leave enough of `heap` for so many `parts`.
@@ -42,7 +42,8 @@ impl MoveSet {
         (rest - usize::from(self.unequal)) / 2
     }
 
-    /// Whether the next heap has an option of `value` that witnesses within `reach` would miss.
+    /// Whether the values in memory give the next heap an option of `value` that witnesses within
+    /// `reach` would miss.
     pub fn has_far_option<T: Lane>(
         &self,
         store: &Store<T>,
@@ -50,16 +51,16 @@ impl MoveSet {
         value: T,
         budget: &Budget,
     ) -> Result<bool> {
-        let (heap, recent, [mut lower, mut upper]) =
-            (store.len(), store.recent(), [vec![], vec![]]);
+        let (heap, recent) = (store.len(), store.recent());
         if self.takes(1, heap).any(|take| recent[recent.len() - take] == value) {
             return Ok(true);
         }
         for take in self.takes(2, heap) {
             let rest = heap - take;
             for parts in chunks(reach.saturating_sub(take) + 1..self.most(rest) + 1) {
-                let large = store.read(rest + 1 - parts.end..rest + 1 - parts.start, &mut upper)?;
-                let found = find_xor(self.arch, store.read(parts, &mut lower)?, large, value);
+                let large = store.held(rest + 1 - parts.end..rest + 1 - parts.start);
+                let Some((small, large)) = store.held(parts).zip(large) else { break };
+                let found = find_xor(self.arch, small, large, value);
                 budget.spend(found.unwrap_or(large.len()) / 16)?;
                 if found.is_some() {
                     return Ok(true);

@@ -7,7 +7,7 @@
 //! Where every split takes an amount of the same parity, the parity of a heap's size adds up in the
 //! same way, and may join the mask. Any mask gives right values; a good one gives them quickly.
 
-use grundy_core::{Budget, Result, SparseSpace};
+use grundy_core::{Budget, Result, SparseSpace, Totals};
 
 use crate::lane::Lane;
 use crate::store::Store;
@@ -16,10 +16,10 @@ use crate::store::Store;
 const SPLITS_PER_RARE_HEAP: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mask {
-    bits: u32,
+pub(crate) struct Mask {
+    pub bits: u32,
     /// The parity of the amounts taken, if a heap's size counts.
-    take_parity: Option<usize>,
+    pub take_parity: Option<usize>,
 }
 
 impl Mask {
@@ -49,9 +49,13 @@ impl Mask {
 
     /// The common value of a rank.
     #[inline(always)]
-    pub fn common(self, heap: usize, rank: u32) -> u32 {
-        let value = (rank & !self.below()) << 1 | rank & self.below();
-        value | u32::from(!self.is_common(heap, value)) << self.bits.trailing_zeros()
+    pub fn common<T: Lane>(self, heap: usize, rank: u16) -> T {
+        let value = (u32::from(rank) & !self.below()) << 1 | u32::from(rank) & self.below();
+        // Vectors cannot count bits, but they can fold them.
+        let size = self.take_parity.map_or(0, |parity| (heap + parity) as u32 & 1);
+        let odd =
+            [16, 8, 4, 2, 1].iter().fold(value & self.bits ^ size, |bits, by| bits ^ bits >> by);
+        T::of(value | (!odd & 1) << self.bits.trailing_zeros())
     }
 
     #[inline(always)]
@@ -60,31 +64,49 @@ impl Mask {
     }
 }
 
-/// For each value, among even and among odd heaps: how many have it, and the last that does.
-#[derive(Default)]
-pub(crate) struct Counts(Vec<[(u64, u64); 2]>);
+/// For each value, among even and among odd heaps: how many have it, and the first and the last.
+#[derive(Clone, Default)]
+pub(crate) struct Counts(pub Vec<[[u64; 3]; 2]>);
 
 impl Counts {
     /// Counts the values of the heaps from `first` on, none of which reaches `bound`.
     pub fn add(&mut self, first: u64, values: impl Iterator<Item = usize>, bound: usize) {
         self.0.resize(bound.max(2).max(self.0.len()), Default::default());
-        for (value, heap) in values.zip(first..) {
-            let (count, last) = &mut self.0[value][heap as usize % 2];
+        for (offset, value) in values.enumerate() {
+            let heap = first + offset as u64;
+            let [count, first, last] = &mut self.0[value][heap as usize % 2];
+            if *count == 0 {
+                *first = heap;
+            }
             (*count, *last) = (*count + 1, heap);
         }
     }
 
-    /// The space with the fewest rare heaps, in a game whose splits take these amounts.
-    pub fn sparse_space(&self, takes: &[usize]) -> Option<SparseSpace> {
+    /// What they add up to, in a game whose splits take these amounts.
+    pub fn totals(&self, takes: &[usize]) -> Totals {
+        let mut totals = Totals::default();
+        for (value, _, [count, ..]) in self.cells() {
+            totals.zeros += if value == 0 { count } else { 0 };
+            totals.sum += u128::from(value) * u128::from(count);
+            totals.max = value.into();
+        }
+        let largest = self.cells().filter(|&(value, ..)| u64::from(value) == totals.max);
+        totals.argmax = largest.map(|(.., [_, first, _])| first).min().unwrap_or(0);
+        totals.sparse_space = self.sparse_space(takes);
+        totals
+    }
+
+    /// The space with the fewest rare heaps.
+    fn sparse_space(&self, takes: &[usize]) -> Option<SparseSpace> {
         let (rare, mask) = self.best(takes)?;
         let rare_ones = self.cells().filter(|&(value, parity, _)| !mask.is_common(parity, value));
-        let last = rare_ones.map(|(.., (_, last))| last).max();
+        let last = rare_ones.map(|(.., [.., last])| last).max();
         Some(SparseSpace::new(mask.bits, mask.take_parity.map(|parity| parity == 1), rare, last))
     }
 
-    fn cells(&self) -> impl Iterator<Item = (u32, usize, (u64, u64))> {
+    fn cells(&self) -> impl Iterator<Item = (u32, usize, [u64; 3])> {
         let cells = self.0.iter().zip(0..).flat_map(|(cells, v)| [0, 1].map(|p| (v, p, cells[p])));
-        cells.filter(|&(.., (count, _))| count > 0)
+        cells.filter(|&(.., [count, ..])| count > 0)
     }
 
     fn best(&self, takes: &[usize]) -> Option<(u64, Mask)> {
@@ -98,7 +120,7 @@ impl Counts {
     /// heaps less the number of common ones.
     fn best_with(&self, take_parity: Option<usize>) -> Option<(u64, Mask)> {
         let (mut balance, mut total) = (vec![0i64; self.0.len()], 0);
-        for (value, parity, (count, _)) in self.cells() {
+        for (value, parity, [count, ..]) in self.cells() {
             let is_common = Mask { bits: 0, take_parity }.is_common(parity, value);
             balance[value as usize] += if is_common { -(count as i64) } else { count as i64 };
             total += count as i64;
@@ -144,7 +166,7 @@ impl Census {
         }
         // A mask that has long had no rare heap cannot be bettered.
         let may_improve = self.mask.is_none() || self.last_rare() >= self.counted;
-        if may_improve && length >= self.counted + self.counted / 4 {
+        if may_improve && store.is_whole() && length >= self.counted + self.counted / 4 {
             store.each(self.counted..length, budget, |first, values| {
                 self.counts.add(first as u64, values.iter().map(|v| v.index()), store.bound());
             })?;
@@ -155,14 +177,19 @@ impl Census {
         if self.mask != before {
             (self.rare, self.listed) = (Vec::new(), 1);
         }
-        if let Some(mask) = self.mask {
-            store.each(self.listed..length, budget, |first, values| {
-                let heaps = (first as u32..).zip(values.iter().map(|&value| value.into()));
-                self.rare.extend(heaps.filter(|&(heap, v)| !mask.is_common(heap as usize, v)));
-            })?;
+        if self.mask.is_some() {
+            store.each(self.listed..length, budget, |first, values| self.list(first, values))?;
             self.listed = length;
         }
         Ok(self.mask != before)
+    }
+
+    /// Lists the rare ones of the heaps from `first` on.
+    pub fn list<T: Lane>(&mut self, first: usize, values: &[T]) {
+        let heaps = (first..).zip(values.iter().map(|&value| value.into()));
+        let rare =
+            heaps.filter(|&(heap, v)| self.mask.is_some_and(|mask| !mask.is_common(heap, v)));
+        self.rare.extend(rare.map(|(heap, value)| (heap as u32, value)));
     }
 
     /// Takes in the heaps up to `length`, which are known to be common.

@@ -17,7 +17,7 @@ use crate::lane::Lane;
 
 pub(super) type Block = Bits<16>;
 /// The furthest back that a witness looks.
-pub(super) const REACH: usize = 1 << 15;
+pub(crate) const REACH: usize = 1 << 15;
 /// How many times over a value's first witnesses should show each heap.
 const OVERLAP: usize = 10;
 /// The most that are chosen for all values together. Searches may add as many again.
