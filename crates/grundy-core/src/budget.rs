@@ -224,10 +224,14 @@ impl Budget {
     /// Fails if allocating `bytes` more would pass the limit.
     #[inline]
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        if bytes >= SMALL_ALLOCATION {
-            self.check_memory(bytes)?;
-        }
+        self.fit(bytes)?;
         self.spend(bytes.min(SMALL_ALLOCATION * 4) / 8)
+    }
+
+    /// Fails where [`reserve`](Self::reserve) would for want of memory, and counts no work.
+    #[inline]
+    pub fn fit(&self, bytes: usize) -> Result<()> {
+        if bytes >= SMALL_ALLOCATION { self.check_memory(bytes) } else { Ok(()) }
     }
 
     /// Makes room for `more` items, failing where `Vec` would abort.

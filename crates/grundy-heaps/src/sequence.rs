@@ -60,9 +60,16 @@ impl Sequence {
         self.on(Arch::Scalar)
     }
 
+    /// Makes it forget values, where it can, once they take so many bytes.
+    #[must_use]
+    pub fn keeping(mut self, bytes: u64) -> Self {
+        self.table.room = bytes;
+        self
+    }
+
     fn on(&self, arch: Arch) -> Self {
-        let rules = &self.table.past.rules;
-        Self { table: Table::new(rules.clone(), arch), ..Self::new(rules.clone()) }
+        let (rules, room) = (&self.table.past.rules, self.table.room);
+        Self { table: Table::new(rules.clone(), arch), ..Self::new(rules.clone()) }.keeping(room)
     }
 
     /// Starts again from the checkpoint at `path`, which is made if there is none, and keeps it up
@@ -159,7 +166,8 @@ impl Sequence {
 
     /// Computes up to `length` values, and gives the period if those prove one.
     pub fn search(&mut self, length: usize, budget: &Budget) -> Result<Option<Period>> {
-        let room = std::mem::replace(&mut self.table.room, SEARCH_ROOM);
+        let room = self.table.room;
+        self.table.room = room.min(SEARCH_ROOM);
         let extended = self.extend(length, budget);
         self.table.room = room;
         extended?;

@@ -67,7 +67,7 @@ impl Table {
         let mut stride =
             (STRIDE_WORK / kernel.work(&self.past.rules, done)).clamp(1, LONGEST_STRIDE);
         if length - done > CHUNK {
-            stride = stride.min(CHUNK.max((budget.memory() / (8 * SHARE)) as usize));
+            stride = stride.min(CHUNK.max(self.room(budget) as usize / 8));
         }
         let goal = length.min(done.saturating_add(stride));
         if self.past.values.is_whole() && goal >= LONGEST_WHOLE {
@@ -146,11 +146,14 @@ impl Table {
         Ok(())
     }
 
+    fn room(&self, budget: &Budget) -> u64 {
+        self.room.min(budget.memory() / SHARE)
+    }
+
     /// Forgets the older half of the values if they take too much room.
     fn forget(&mut self, budget: &Budget) {
         let Some(recurrence) = self.recurrence() else { return };
-        let (kept, room) =
-            (self.kept.max(recurrence.ends()), self.room.min(budget.memory() / SHARE));
+        let (kept, room) = (self.kept.max(recurrence.ends()), self.room(budget));
         with_store!(&mut self.past.values, store => {
             let half = store.recent().len() / 2;
             if half > kept && size_of_val(store.recent()) as u64 > room {

@@ -168,7 +168,8 @@ fn long_runs_on_any_number_of_threads() {
             sequence.each(0..length, &budget, |_, value| values.push(value as usize)).unwrap();
             (values, budget.spent())
         });
-        assert!(one == two, "{code}");
+        assert!(one.0 == two.0, "{code}");
+        assert_eq!(one.1, two.1, "the work of {code}");
         let (values, mut mex) = (one.0, Mex::default());
         // The last late rare heaps of 0.376 are where guesses go wrong.
         let late = [233_120, 249_669, 251_834].into_iter().filter(|&heap| heap < length);

@@ -1,29 +1,12 @@
 //! A sequence that forgets its middle is the one that holds it all.
 
-use std::fs::{self, File};
-use std::io;
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::fs;
 
-use grundy_core::{Breaking, Budget, Host, Nat, System};
+use grundy_core::{Breaking, Budget, Nat};
 use grundy_heaps::{Amounts, Code, HeapRules, Period, Sequence};
 
-/// It measures no memory, so the limit only tells a sequence how much to keep.
-struct Unmeasured;
-
-impl Host for Unmeasured {
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    fn lock(&self, path: &Path) -> io::Result<File> {
-        System::default().lock(path)
-    }
-}
-
-fn limited(bytes: u64) -> Budget {
-    Budget::on(Arc::new(Unmeasured)).with_memory(bytes)
+fn forgetful(rules: &HeapRules) -> Sequence {
+    Sequence::new(rules.clone()).keeping(0)
 }
 
 fn code(text: &str) -> HeapRules {
@@ -39,8 +22,7 @@ fn values(sequence: &mut Sequence, count: usize, budget: &Budget) -> Vec<u32> {
 /// 0.376 has rare heaps long after the middle has first been forgotten.
 #[test]
 fn any_value_can_be_read_again() {
-    let (mut rng, tight, ample) =
-        (fastrand::Rng::with_seed(22), limited(5 << 19), limited(1 << 30));
+    let (mut rng, budget) = (fastrand::Rng::with_seed(22), Budget::default());
     let set = |each: &[usize]| Amounts::of(each.iter().map(|&amount| amount..=amount));
     let close: Vec<_> = (0..400).map(|_| rng.usize(1..9000)).collect();
     let subtraction = [
@@ -52,20 +34,20 @@ fn any_value_can_be_read_again() {
         subtraction.map(HeapRules::Subtraction).into_iter().chain(["0.106", "0.376"].map(code))
     {
         let (count, mut whole, mut short) =
-            (1_200_000, Sequence::new(rules.clone()), Sequence::new(rules.clone()));
-        let expected = values(&mut whole, count, &ample);
-        assert!(values(&mut short, count, &tight) == expected, "{rules}");
+            (1_200_000, Sequence::new(rules.clone()), forgetful(&rules));
+        let expected = values(&mut whole, count, &budget);
+        assert!(values(&mut short, count, &budget) == expected, "{rules}");
         let backwards = (400_000..700_000).rev().step_by(7);
         for heap in (0..10).map(|_| rng.usize(..count)).chain(backwards) {
             assert_eq!(
-                short.value(&heap.into(), &tight).unwrap(),
+                short.value(&heap.into(), &budget).unwrap(),
                 Some(expected[heap].into()),
                 "{rules} at {heap}"
             );
         }
         for heaps in [0..=count - 1, 1..=count - 1, 0..=900_000] {
             let Some((totals, _)) =
-                short.totals(*heaps.start() as u64..=*heaps.end() as u64, &tight).unwrap()
+                short.totals(*heaps.start() as u64..=*heaps.end() as u64, &budget).unwrap()
             else {
                 continue;
             };
@@ -87,9 +69,11 @@ fn any_value_can_be_read_again() {
 
 #[test]
 fn the_cycle_search_finds_the_period_that_the_whole_table_proves() {
-    let (mut rng, tight, mut long) = (fastrand::Rng::with_seed(23), limited(1 << 20), 0);
+    let (mut rng, budget, mut long) = (fastrand::Rng::with_seed(23), Budget::default(), 0);
     let subtracting = |_| {
-        let amounts = [(); 4].map(|()| rng.usize(1..700));
+        // Such sets have periods of about the square of their amounts.
+        let [a, b] = [(); 2].map(|()| rng.usize(100..700));
+        let amounts = [a, b, a + b];
         Code::allowing(amounts.into_iter().flat_map(|take| [(take, 0), (take, 1)])).unwrap()
     };
     for code in
@@ -101,19 +85,19 @@ fn the_cycle_search_finds_the_period_that_the_whole_table_proves() {
         } else {
             HeapRules::Code(code.clone())
         };
-        let mut sequence = Sequence::new(rules.clone());
-        let Some(found) = sequence.search(1_500_000, &tight).unwrap() else { continue };
+        let mut sequence = forgetful(&rules);
+        let Some(found) = sequence.search(1_500_000, &budget).unwrap() else { continue };
         let mut all = Vec::new();
-        sequence.each(0..sequence.computed(), &tight, |_, value| all.push(value)).unwrap();
+        sequence.each(0..sequence.computed(), &budget, |_, value| all.push(value)).unwrap();
         while all.len() < found.window_end + 1 {
             all.push(all[all.len() - found.period]);
         }
-        let proved = Period::of_take_and_break(&all, &Breaking::new(code.moves(), false), &tight)
+        let proved = Period::of_take_and_break(&all, &Breaking::new(code.moves(), false), &budget)
             .unwrap()
             .unwrap();
         assert_eq!((found.preperiod, found.period), (proved.preperiod, proved.period), "{rules}");
         let far = Nat::from(found.period) * 10u64.pow(15) + found.preperiod;
-        assert_eq!(sequence.value(&far, &tight).unwrap(), Some(all[found.preperiod].into()));
+        assert_eq!(sequence.value(&far, &budget).unwrap(), Some(all[found.preperiod].into()));
         long += usize::from(sequence.computed() > 80_000);
     }
     assert!(long >= 8, "{long}");
@@ -137,20 +121,21 @@ fn version_1(game: &str, values: &[u32]) -> Vec<u8> {
 
 #[test]
 fn a_long_file_of_version_1_becomes_a_short_one() {
-    let (folder, tight) = (tempfile::tempdir().unwrap(), limited(5 << 19));
+    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::default());
     for (game, count, most_bytes) in
         [("0.106", 3_000_000, 400_000), ("0.376", 1_200_000, 2_500_000)]
     {
-        let (path, expected) = (
-            folder.path().join(game),
-            values(&mut Sequence::new(code(game)), count + 3, &limited(1 << 30)),
-        );
+        let (path, expected) =
+            (folder.path().join(game), values(&mut Sequence::new(code(game)), count + 3, &budget));
         fs::write(&path, version_1(game, &expected[..count])).unwrap();
         for computed in count..count + 3 {
-            let mut sequence = Sequence::new(code(game));
-            sequence.resume(&path, &tight).unwrap();
+            let mut sequence = forgetful(&code(game));
+            sequence.resume(&path, &budget).unwrap();
             assert_eq!(sequence.computed(), computed);
-            assert!(values(&mut sequence, computed + 1, &tight) == expected[..=computed], "{game}");
+            assert!(
+                values(&mut sequence, computed + 1, &budget) == expected[..=computed],
+                "{game}"
+            );
         }
         assert!(fs::metadata(&path).unwrap().len() < most_bytes, "{game}");
     }

@@ -39,7 +39,9 @@ impl<'a, T: Lane> Run<'a, T> {
         let helpers = (self.budget.threads() - 1)
             .min(likely * self.predictor.work() / WORK_PER_THREAD)
             .min((self.budget.memory() / 4) as usize / each);
-        self.budget.reserve(each * (helpers + 1).saturating_sub(witnesses.len()))?;
+        // The work that is counted must not depend on the threads.
+        self.budget.reserve(each * usize::from(witnesses.is_empty()))?;
+        self.budget.fit(each * (helpers + 1).saturating_sub(witnesses.len().max(1)))?;
         witnesses.resize_with(witnesses.len().max(helpers + 1), Witnesses::default);
         let (own, others) = witnesses.split_at_mut(1);
         std::thread::scope(|scope| {
