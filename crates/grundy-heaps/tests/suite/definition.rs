@@ -38,10 +38,11 @@ fn check(rules: HeapRules, expected: &[usize]) -> bool {
 }
 
 fn check_with(mut sequence: Sequence, rules: &HeapRules, expected: &[usize]) -> bool {
-    sequence.reach(&Nat::from(expected.len() - 1), &Budget::default()).unwrap();
+    let budget = Budget::default();
+    sequence.reach(&Nat::from(expected.len() - 1), &budget).unwrap();
     for (heap, &value) in expected.iter().enumerate() {
         assert_eq!(
-            sequence.value(&heap.into()).unwrap(),
+            sequence.value(&heap.into(), &budget).unwrap(),
             Some(value.into()),
             "{rules:?} at {heap}"
         );
@@ -167,7 +168,8 @@ fn long_runs_on_any_number_of_threads() {
             sequence.each(0..length, &budget, |_, value| values.push(value as usize)).unwrap();
             (values, budget.spent())
         });
-        assert!(one == two, "{code}");
+        assert!(one.0 == two.0, "{code}");
+        assert_eq!(one.1, two.1, "the work of {code}");
         let (values, mut mex) = (one.0, Mex::default());
         // The last late rare heaps of 0.376 are where guesses go wrong.
         let late = [233_120, 249_669, 251_834].into_iter().filter(|&heap| heap < length);

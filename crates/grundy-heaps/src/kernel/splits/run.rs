@@ -8,7 +8,6 @@ use grundy_core::{Budget, Result};
 use super::check::{Checker, Stretch};
 use super::guess::Predictor;
 use super::witnesses::{Block, REACH, Witnesses, reach};
-use crate::kernel::vector::vectorised;
 use crate::lane::Lane;
 use crate::store::Store;
 
@@ -40,7 +39,9 @@ impl<'a, T: Lane> Run<'a, T> {
         let helpers = (self.budget.threads() - 1)
             .min(likely * self.predictor.work() / WORK_PER_THREAD)
             .min((self.budget.memory() / 4) as usize / each);
-        self.budget.reserve(each * (helpers + 1).saturating_sub(witnesses.len()))?;
+        // The work that is counted must not depend on the threads.
+        self.budget.reserve(each * usize::from(witnesses.is_empty()))?;
+        self.budget.fit(each * (helpers + 1).saturating_sub(witnesses.len().max(1)))?;
         witnesses.resize_with(witnesses.len().max(helpers + 1), Witnesses::default);
         let (own, others) = witnesses.split_at_mut(1);
         std::thread::scope(|scope| {
@@ -93,14 +94,7 @@ impl<'a, T: Lane> Run<'a, T> {
         let count = count.min(LONGEST).min((self.length - start) / 2 + 2 * Block::LEN);
         let count = (count + 1).next_multiple_of(Block::LEN).min(self.length - start);
         let before = latest.len();
-        let fits = vectorised!(self.checker.shape.arch, || {
-            while latest.len() < before + count {
-                if !self.predictor.block(latest) {
-                    return false;
-                }
-            }
-            true
-        });
+        let fits = self.predictor.guess(latest, count);
         latest.truncate(before + count);
         if !fits {
             self.length = start + latest.len() - before;
