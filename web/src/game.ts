@@ -51,11 +51,13 @@ export function gameSide(store: Store, editor: Editor): HTMLElement {
     fill(about, entry && [h("p", {}, entry.rules), h("p", { className: "note" }, entry.theory)]);
     first.hidden = !reply.sides;
     play.hidden = reply.points && !store.state.play;
-    if (names !== reply.parameters.join()) {
-      names = reply.parameters.join();
+    // A file is given by the name, as in `cram:file`.
+    const typed = reply.parameters.filter((it) => !entry || it !== "FILE");
+    if (names !== typed.join()) {
+      names = typed.join();
       fill(
         parameters,
-        reply.parameters.map((it) => parameterField(store, it)),
+        typed.map((it) => parameterField(store, it)),
       );
     }
     // The value of a parameter that has gone could not be taken back.

@@ -122,7 +122,7 @@ export interface Questions {
       side: Side | null;
       winner: Winner | null;
       totals: [string, string] | null;
-      moves: Turn[];
+      moves: (Turn & { key: string })[];
       more: boolean;
       history: (Turn & { mover: Player })[];
       advice:

@@ -1,27 +1,34 @@
 //! A match, played again from its start. So the page holds all of it, and a link can too.
 //!
-//! A move is kept as `#` and its place among the legal ones, or else as a person would type it.
+//! A move is kept by what it does, as in `#2 3 4` for leaving 3 and 4 of component 2; or else as a
+//! person would type it. `#` alone is any move.
 
 use grundy::{Advice, Error, Field, Match, Report, Result, Session, ToReport, Turn, View};
 
 /// How many legal moves are listed.
 const MOST_MOVES: usize = 1000;
 
-fn key(turn: &Turn, legal: &[Turn]) -> String {
-    let is_it = |other: &Turn| (&other.changes, &other.reward) == (&turn.changes, &turn.reward);
-    match (legal.iter().position(is_it), &turn.changes[..]) {
-        (Some(index), _) => format!("#{index}"),
-        (None, [change]) if change.to.is_empty() => format!("{} -> nothing", change.from),
-        (None, [change]) => format!("{} -> {}", change.from, change.to.join(" ")),
+fn key(turn: &Turn) -> String {
+    let changes = turn.changes.iter().map(|it| format!("#{} {}", it.index + 1, it.to.join(" ")));
+    let reward = turn.reward.iter().map(|it| format!("gains {}{}", it.gain, if it.again { " again" } else { "" }));
+    changes.chain(reward).collect::<Vec<_>>().join("; ")
+}
+
+/// The key of a move that may not be among the `listed` ones.
+fn any_key(turn: &Turn, listed: &[Turn]) -> String {
+    match (key(turn), &turn.changes[..]) {
+        (own, _) if listed.iter().any(|other| key(other) == own) => own,
+        (_, [change]) => format!("{} -> {}", change.from, change.to.join(" ")),
         _ => turn.text.clone(),
     }
 }
 
-fn find(game: &mut Match, key: &str) -> Result<Turn> {
-    let Some(index) = key.strip_prefix('#') else { return game.read(key) };
-    let missing = || Error::input("a move of this match is not legal");
-    let index = index.parse().ok().filter(|&index| index < MOST_MOVES).ok_or_else(missing)?;
-    game.moves(index + 1)?.0.into_iter().nth(index).ok_or_else(missing)
+fn find(game: &mut Match, wanted: &str) -> Result<Turn> {
+    if !wanted.starts_with('#') {
+        return game.read(wanted);
+    }
+    let found = game.moves(MOST_MOVES)?.0.into_iter().find(|turn| wanted == "#" || key(turn) == wanted);
+    found.ok_or_else(|| Error::input("a move of this match is not legal"))
 }
 
 fn component(view: &View) -> Report<'_> {
@@ -51,7 +58,7 @@ pub fn replay(
     let advice = (advise && winner.is_none()).then(|| game.advice()).transpose()?;
     let advice = advice.as_ref().map(|Advice { winner, evidence, turn, lead, .. }| {
         turn.report()
-            .with("key", key(turn, &legal))
+            .with("key", any_key(turn, &legal))
             .with("winner", winner.name())
             .with("evidence", evidence.name())
             .with("lead", lead.as_ref())
@@ -66,7 +73,7 @@ pub fn replay(
             .with("side", game.side_of(game.mover()).map(|side| side.name()))
             .with("winner", winner.map(|winner| winner.name()))
             .with("totals", totals.as_ref().map(|totals| Field::list(|| totals.iter())))
-            .with("moves", Field::list(|| legal.iter().map(ToReport::report)))
+            .with("moves", Field::list(|| legal.iter().map(|turn| turn.report().with("key", key(turn)))))
             .with("more", more)
             .with("history", Field::list(past))
             .with("advice", advice),

@@ -36,7 +36,7 @@ export function facts(all: [name: string, value: Child][]): HTMLElement {
 export function move({ text, changes }: Turn): Child {
   const change = ({ from, to }: Turn["changes"][number]): string =>
     `${from} → ${to.join(" ") || "∅"}`;
-  return [text, " ", h("code", {}, short(changes.map(change).join("; "), 120))];
+  return [text, " ", h("code", {}, `(${short(changes.map(change).join("; "), 120)})`)];
 }
 
 export function options(all: Option[], more: boolean): HTMLElement {

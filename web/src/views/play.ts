@@ -54,9 +54,9 @@ function board(
   isOpen: boolean,
   make: (key: string) => void,
 ): [HTMLElement, HTMLElement] {
-  const moves = (isOpen ? match.moves : []).map((turn, index) => ({
+  const moves = (isOpen ? match.moves : []).map((turn) => ({
     turn,
-    key: `#${index}`,
+    key: turn.key,
     paths: pathsOf(turn, match.components),
   }));
   const hinted = new Set(match.advice && isOpen ? pathsOf(match.advice, match.components)[0] : []);
@@ -153,7 +153,7 @@ export function playView(store: Store): HTMLElement {
   const ask = (advise: boolean): void => {
     const { state } = store;
     const fault = ({ over_budget }: Fault): Child => [
-      over_budget && advise && button(say("anyMove"), () => make("#0")),
+      over_budget && advise && button(say("anyMove"), () => make("#")),
       state.moves.length > 0 && [
         back(over_budget ? beforeLast : state.moves.length - 1),
         restart(),

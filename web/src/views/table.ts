@@ -1,7 +1,7 @@
 // The table, its picture, and why a cell has its entry.
 
 import { switchField, textField } from "../controls";
-import { type Child, h, rove } from "../dom";
+import { button, type Child, h, rove } from "../dom";
 import { Panel, request, settings } from "../panel";
 import type { Reply } from "../protocol";
 import type { Store } from "../state";
@@ -108,8 +108,14 @@ export function tableView(store: Store): HTMLElement {
       legend(table),
     ];
   };
+  const close = (): HTMLElement => button(say("close"), () => store.set({ cell: "" }));
   const explain = ({ report, ...reply }: Reply<"cell">): Child => [
-    h("h3", {}, say("why", short(store.state.cell, 80))),
+    h(
+      "div",
+      { className: "row title" },
+      h("h3", {}, say("why", short(store.state.cell, 80))),
+      close(),
+    ),
     h("h4", {}, say("options")),
     options(reply.options, reply.more),
     steps(report.explanation),
@@ -126,7 +132,9 @@ export function tableView(store: Store): HTMLElement {
     (state) => [settings(state), state.cell],
     (state) => {
       mark();
-      if (state.cell) why.show(() => request(state, "cell", { position: state.cell }), explain);
+      why.element.classList.toggle("sheet", state.cell !== "");
+      if (state.cell)
+        why.show(() => request(state, "cell", { position: state.cell }), explain, close);
       else why.clear(h("p", { className: "note" }, say("pickCell")));
     },
   );
