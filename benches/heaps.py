@@ -68,19 +68,19 @@ def subtraction() -> None:
 def long() -> None:
     """Single runs on all cores, each from an empty checkpoint."""
 
-    def fresh(name: str, command: Command, heaps: int) -> dict[str, str]:
+    def fresh(name: str, command: Command, heaps: int, memory: str = "100M") -> dict[str, str]:
         checkpoint = WORK / "checkpoint"
         checkpoint.unlink(missing_ok=True)
-        timed = run([GRUNDY, *command, "--json", "--checkpoint", checkpoint, "--memory", "120M"])
-        checkpoint.unlink()
+        timed = run([GRUNDY, *command, "--json", "--checkpoint", checkpoint, "--memory", memory])
         result: dict[str, str] = json.loads(timed.output)
         each = timed.seconds / int(result.get("checked_to", heaps)) * 1e9
-        size = timed.peak_bytes >> 20
-        print(f"{name:<44}{timed.seconds:8.3f} s  {each:.0f} ns a heap, {size} MiB", flush=True)
+        sizes = f"{timed.peak_bytes >> 20} MiB, a checkpoint of {checkpoint.stat().st_size >> 10} KiB"
+        print(f"{name:<44}{timed.seconds:8.3f} s  {each:.0f} ns a heap, {sizes}", flush=True)
         return result
 
-    for game, last in [("0.6", 10**7), ("0.6", 10**8), ("0.106", 10**9)]:
-        fresh(f"{game} to {last:.0e}", ["table", game, f"0..{last}", "--summary"], last)
+    fresh("0.6 to 10^8", ["table", "0.6", "0..10^8", "--summary"], 10**8)
+    last = 5_100_000_000
+    fresh(f"0.106 to {last:.1e}", ["table", "0.106", f"0..{last}", "--summary"], last, "256M")
     # Flammenkamp's preperiods and periods.
     for game, *published in [("0.354", "10061916", "1180"), ("0.454", "160949019", "60620715")]:
         found = fresh(f"pattern {game}", ["pattern", game, "--time", "3600"], 0)

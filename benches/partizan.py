@@ -11,7 +11,7 @@ SIDES = [(4, 6), (3, 9), (2, 16)]
 PEER = """
 import sys, cgt_py
 game, board = sys.argv[1:]
-print(getattr(cgt_py, game)(board).canonical_form)
+print(str(getattr(cgt_py, game)(board).canonical_form).split("'")[1])
 """
 
 

@@ -47,8 +47,8 @@ def survey(
     `out` is a file as `grundy survey --out` writes it. Games that it has settled are not computed
     again. With an `executor` each game is a task, and `time` and `memory` are limits for each.
     """
-    if not 0 < heaps < 2**32:
-        raise InputError("heaps must be from 1 to 2^32 - 1")
+    if not 0 < heaps < 2**64:
+        raise InputError("heaps must be from 1 to 2^64 - 1")
     limits, family = resolve(settings, None), os.fspath(family)
     if not isinstance(executor, Executor | None):
         raise InputError("executor must be an Executor; a Dask client has get_executor()")

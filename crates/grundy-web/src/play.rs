@@ -10,7 +10,10 @@ const MOST_MOVES: usize = 1000;
 
 fn key(turn: &Turn) -> String {
     let changes = turn.changes.iter().map(|it| format!("#{} {}", it.index + 1, it.to.join(" ")));
-    let reward = turn.reward.iter().map(|it| format!("gains {}{}", it.gain, if it.again { " again" } else { "" }));
+    let reward = turn
+        .reward
+        .iter()
+        .map(|it| format!("gains {}{}", it.gain, if it.again { " again" } else { "" }));
     changes.chain(reward).collect::<Vec<_>>().join("; ")
 }
 
@@ -27,7 +30,8 @@ fn find(game: &mut Match, wanted: &str) -> Result<Turn> {
     if !wanted.starts_with('#') {
         return game.read(wanted);
     }
-    let found = game.moves(MOST_MOVES)?.0.into_iter().find(|turn| wanted == "#" || key(turn) == wanted);
+    let found =
+        game.moves(MOST_MOVES)?.0.into_iter().find(|turn| wanted == "#" || key(turn) == wanted);
     found.ok_or_else(|| Error::input("a move of this match is not legal"))
 }
 
@@ -73,7 +77,10 @@ pub fn replay(
             .with("side", game.side_of(game.mover()).map(|side| side.name()))
             .with("winner", winner.map(|winner| winner.name()))
             .with("totals", totals.as_ref().map(|totals| Field::list(|| totals.iter())))
-            .with("moves", Field::list(|| legal.iter().map(|turn| turn.report().with("key", key(turn)))))
+            .with(
+                "moves",
+                Field::list(|| legal.iter().map(|turn| turn.report().with("key", key(turn)))),
+            )
             .with("more", more)
             .with("history", Field::list(past))
             .with("advice", advice),

@@ -34,10 +34,8 @@ pub struct Survey {
 
 fn heaps(text: &str) -> Result<NonZeroUsize, String> {
     let number = parse_number(text).map_err(|error| error.to_string())?;
-    u32::try_from(number)
-        .ok()
-        .and_then(|heaps| NonZeroUsize::new(heaps as usize))
-        .ok_or("write a number from 1 to 2^32 - 1".into())
+    let heaps = usize::try_from(number).ok().and_then(NonZeroUsize::new);
+    heaps.ok_or_else(|| format!("write a number from 1 to 2^{} - 1", usize::BITS))
 }
 
 fn shard(text: &str) -> Result<(usize, NonZeroUsize), &'static str> {

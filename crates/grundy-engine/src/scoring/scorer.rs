@@ -103,7 +103,7 @@ impl Scorer {
 
     /// Whether a table is worth its cells, now that the search has listed so many positions in vain.
     fn is_due(&self, cells: usize, listed: u64) -> bool {
-        let cells_a_listing = if self.is_light { 256 } else { 16 };
+        let cells_a_listing = if self.is_light { 256 } else { 3 };
         self.is_light && cells <= CHEAP
             || cells as u64 <= listed * cells_a_listing
             || self.search.is_crowded()

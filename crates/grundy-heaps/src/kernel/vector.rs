@@ -117,12 +117,12 @@ impl<const N: usize> Not for Bits<N> {
     }
 }
 
-/// Writes `map` of the xor of the i-th of `up` and the i-th last of `down`, for each i.
+/// Writes `map` of the xor of each pair.
 #[inline(always)]
-pub(super) fn write_xors<T: Lane, X>(xors: &mut [X], [up, down]: [&[T]; 2], map: impl Fn(T) -> X) {
-    let (xors, down) = (&mut xors[..up.len()], &down[..up.len()]);
-    for i in 0..up.len() {
-        xors[i] = map(up[i] ^ down[up.len() - 1 - i]);
+pub(super) fn write_xors<T: Lane, X>(xors: &mut [X], [a, b]: [&[T]; 2], map: impl Fn(T) -> X) {
+    let (xors, b) = (&mut xors[..a.len()], &b[..a.len()]);
+    for i in 0..a.len() {
+        xors[i] = map(a[i] ^ b[i]);
     }
 }
 
@@ -139,7 +139,7 @@ pub(super) fn contains(bytes: &[u8], byte: u8) -> bool {
     any_is(rest)
 }
 
-/// The least i at which `value` is that [xor](write_xors).
+/// The least i at which `value` is the xor of the i-th of `up` and the i-th last of `down`.
 pub(super) fn find_xor<T: Lane>(arch: Arch, up: &[T], down: &[T], value: T) -> Option<usize> {
     let lanes = SEARCH_BYTES / size_of::<T>();
     let skipped = vectorised!(arch, || {

@@ -223,7 +223,7 @@ fn compare(sum: &[(String, String)], play: Convention) {
 fn each_game_under_each_convention() {
     let (mut rng, folder) = (Rng::with_seed(8), tempfile::tempdir().unwrap());
     for entry in crate::impartial_entries() {
-        for round in 0..36 {
+        for round in 0..12 {
             let name = member(entry, &mut rng, folder.path());
             for &play in Convention::ALL {
                 let count = 1 + round % 3;

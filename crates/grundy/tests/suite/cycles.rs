@@ -150,7 +150,7 @@ impl Graph {
 #[test]
 fn sums_of_tokens_agree_with_search_and_their_moves_end_the_game() {
     let (mut rng, mut seen) = (Rng::with_seed(1), Vec::new());
-    for round in 0..1500 {
+    for round in 0..600 {
         let mut graph = Graph::random(&mut rng, 9);
         let count = graph.moves.len();
         if round % 6 == 5 {

@@ -21,6 +21,7 @@
 
 mod check;
 mod guess;
+mod pages;
 mod run;
 mod shape;
 mod single;
@@ -33,6 +34,7 @@ use crate::lane::Lane;
 use crate::store::Store;
 use check::Checker;
 pub(super) use guess::Predictor;
+use pages::Pages;
 use run::Run;
 pub(super) use shape::MoveSet;
 use single::Single;
@@ -112,7 +114,7 @@ impl Splits {
         length: usize,
         budget: &Budget,
     ) -> Result<Option<Halt>> {
-        let mut splits = Vec::new();
+        let mut pages = Pages::default();
         while store.len() < length {
             self.update(store, budget)?;
             if let Some(mask) = self.worth_guessing(store, length) {
@@ -122,7 +124,7 @@ impl Splits {
                 break;
             }
             let Self { shape, census, single, .. } = self;
-            let value = single.next((shape, census), store, &mut splits, budget)?;
+            let value = single.next((shape, census), store, &mut pages, budget)?;
             let is_rare = census.mask.is_some_and(|mask| !mask.is_common(store.len(), value));
             if is_rare && !store.is_whole() {
                 return Ok(Some(Halt::Doubt(value)));

@@ -8,80 +8,27 @@
 //!     if v is common, or a vector search finds no split of value v: return v
 //! ```
 //!
-//! The searches share the values of the splits, which are worked out as far as any of them gets.
 //! With no [sparse space](super::sparse) every value counts as rare, and the last search runs
 //! through all the splits.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use grundy_core::{Budget, Result};
 
+use super::pages::Pages;
 use super::shape::MoveSet;
 use super::sparse::Census;
 use crate::kernel::partitions::ValueSet;
-use crate::kernel::vector::{contains, mark_all, unmarked, vectorised, write_xors};
+use crate::kernel::vector::{mark_all, unmarked, vectorised};
 use crate::kernel::{Partitions, Parts};
 use crate::lane::Lane;
 use crate::store::Store;
 
 /// How many splits are marked for each possible value.
-const MARKS_PER_VALUE: usize = 6;
-/// How many more splits of each take are worked out at a time.
-const STEP: usize = 2048;
-const PAGE: u32 = u8::MAX as u32;
-
-/// The values of the next heap's splits in two, as far as they have been needed. They are told apart
-/// only within a page of 255 values, so that each takes a byte.
-struct Splits<'a, T> {
-    shape: &'a MoveSet,
-    store: &'a Store<T>,
-    page: u32,
-    bytes: &'a mut Vec<u8>,
-    filled: usize,
-    /// The largest smaller part so far.
-    tried: usize,
-}
-
-impl<'a, T: Lane> Splits<'a, T> {
-    /// The smaller and the larger parts of the splits with a take, from `tried` up to `further`.
-    #[inline(always)]
-    fn parts(&self, take: usize, further: usize) -> [&'a [T]; 2] {
-        let (end, recent) =
-            (further.min(self.shape.most(self.store.len() - take)), self.store.recent());
-        let small = self.store.head().get(self.tried + 1..=end).unwrap_or_default();
-        [small, &recent[recent.len() - take - end..]]
-    }
-
-    /// Whether a split whose smaller part is within `parts` has a value.
-    #[inline(always)]
-    fn have(&mut self, value: u32, parts: Range<usize>) -> bool {
-        if value / PAGE != self.page {
-            (self.page, self.filled, self.tried) = (value / PAGE, 0, parts.start);
-        }
-        let (least, mut searched) = (T::of(self.page * PAGE), 0);
-        while !contains(&self.bytes[searched..self.filled], (value % PAGE) as u8) {
-            if self.tried >= parts.end {
-                return false;
-            }
-            let further = parts.end.min(self.tried + STEP);
-            searched = self.filled;
-            for take in self.shape.takes(2, self.store.len()) {
-                let parts = self.parts(take, further);
-                let (from, to) = (self.filled, self.filled + parts[0].len());
-                self.bytes.resize(self.bytes.len().max(to), 0);
-                write_xors(&mut self.bytes[from..], parts, |xor| xor.above(least));
-                self.filled = to;
-            }
-            self.tried = further;
-        }
-        true
-    }
-}
+const MARKS_PER_VALUE: usize = 5;
 
 pub(super) struct Single {
     marks: Vec<bool>,
-    bytes: Vec<u8>,
     pairs: Partitions,
     /// The values of the splits in three of the last few heaps, the latest first.
     triples: VecDeque<ValueSet>,
@@ -91,16 +38,16 @@ impl Single {
     pub fn new(shape: &MoveSet) -> Self {
         let mut pairs = Partitions::new(Parts::Exactly(2));
         pairs.arch = shape.arch;
-        Self { marks: Vec::new(), bytes: Vec::new(), pairs, triples: VecDeque::new() }
+        Self { marks: Vec::new(), pairs, triples: VecDeque::new() }
     }
 
     /// The value of the next heap; or, unless the store is whole, a lesser rare one that the splits
-    /// in memory lack. It works in `room`.
+    /// in memory lack.
     pub fn next<T: Lane>(
         &mut self,
         (shape, census): (&MoveSet, &Census),
         store: &Store<T>,
-        room: &mut Vec<T>,
+        pages: &mut Pages<T>,
         budget: &Budget,
     ) -> Result<u32> {
         let (heap, bound, takes) = (store.len(), store.bound(), shape.takes[2].len());
@@ -111,29 +58,21 @@ impl Single {
         budget.spend(bound + shape.moves() + takes * (first + census.rare.len()))?;
         self.mark(shape, &census.rare, store);
         self.mark_triples(shape, store, budget)?;
-        let (marks, bytes) = (&mut self.marks[..], &mut self.bytes);
-        let mut splits = Splits { shape, store, page: 0, bytes, filled: 0, tried: 0 };
-        let rest = first..if takes == 0 { 0 } else { at_hand };
-        room.resize(first, T::default());
+        let (marks, most) = (&mut self.marks[..], if takes == 0 { 0 } else { at_hand });
         let value = vectorised!(shape.arch, || {
-            for take in shape.takes(2, heap) {
-                let parts = splits.parts(take, first);
-                write_xors(room, parts, |xor| xor);
-                mark_all(marks, &room[..parts[0].len()], T::index);
-            }
-            splits.tried = first;
+            pages.start((shape, store), [first, most], marks);
             for (chunk, first) in marks.chunks(64).zip((0..).step_by(64)) {
                 let mut unmarked = unmarked(chunk);
                 while let Some(value) = unmarked.pop().map(|bit| first + bit as u32) {
                     let is_common = census.mask.is_some_and(|mask| mask.is_common(heap, value));
-                    if is_common || !splits.have(value, rest.clone()) {
+                    if is_common || !pages.have((shape, store), value) {
                         return value;
                     }
                 }
             }
             bound as u32
         });
-        budget.spend(splits.filled / 4).map(|()| value)
+        budget.spend(pages.filled / 4).map(|()| value)
     }
 
     /// Marks the options of up to one heap, and the splits with a `rare` part.
