@@ -282,10 +282,7 @@ test("long work shows its progress and can be stopped", () =>
 
 test("an endless game and a huge table end with a message", () =>
   site.visit({ text: "move heap(n + 1)", range: "0..3" }, async (page) => {
-    assert.match(
-      (await reportOf(page, "table")).error,
-      /play may never end/,
-    );
+    assert.match((await reportOf(page, "table")).error, /play may never end/);
     await typeRules(page, "move heap(n - 1)");
     await field(page, "range").fill("0..10^9");
     assert.match((await reportOf(page, "table")).error, /at most 120000 rows/);

@@ -229,7 +229,7 @@ impl<'a, G: Game> Worker<'a, G> {
             // far above the least is more quickly refuted by finding the true one.
             let may_settle = self.game.always_ends() && frame.lacks.is_none();
             let asked =
-                frame.question.value.filter(|&value| may_settle && value <= frame.least + 3);
+                frame.question.value.filter(|&value| may_settle && value <= frame.least + 2);
             let goal = asked.unwrap_or(frame.least);
             if frame.goal.replace(goal) != Some(goal) {
                 frame.next = frame.options.start;
