@@ -74,7 +74,9 @@ def long() -> None:
         timed = run([GRUNDY, *command, "--json", "--checkpoint", checkpoint, "--memory", memory])
         result: dict[str, str] = json.loads(timed.output)
         each = timed.seconds / int(result.get("checked_to", heaps)) * 1e9
-        sizes = f"{timed.peak_bytes >> 20} MiB, a checkpoint of {checkpoint.stat().st_size >> 10} KiB"
+        sizes = (
+            f"{timed.peak_bytes >> 20} MiB, a checkpoint of {checkpoint.stat().st_size >> 10} KiB"
+        )
         print(f"{name:<44}{timed.seconds:8.3f} s  {each:.0f} ns a heap, {sizes}", flush=True)
         return result
 

@@ -73,6 +73,7 @@ export class Editor {
         syntaxHighlighting(colours),
         autocompletion({ override: [(context) => this.complete(context)], selectOnOpen: false }),
         keymap.of([...defaultKeymap, ...historyKeymap]),
+        EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": say("rules") }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           const isTyped = docChanged && !transactions.some((it) => it.annotation(fromState));

@@ -3,6 +3,7 @@
 import { button, fill, h, textInput } from "./dom";
 import examples from "./gallery.json";
 import type { Reply } from "./protocol";
+import { remember } from "./saving";
 import { BLANK, type State, type Store } from "./state";
 import { language, say } from "./words";
 
@@ -21,12 +22,35 @@ function stateOf({ file, state }: Example): State {
 
 export const OPENING: State = stateOf(examples[0] as Example);
 
+/** Ranges for the games whose usual one is too large, or that have none. */
+const RANGES: Record<string, string> = {
+  staircase: "[0..3]*1..3",
+  welter: "[0..7,8..15]",
+  moore: "[0..2]*3",
+  cram: "1..4,1..5",
+  chomp: "rectangle(1..6,1..6)",
+  "node-kayles": "1..7",
+  domineering: "1..4,1..4",
+  toads: '"TF_"*1..4',
+  stalk: '"BR"*1..4',
+  clobber: "xox/oxo",
+  amazons: "x../.#./..o",
+  value: "3/4",
+};
+
 /** A catalogue's example. One that reads a file gets it in the editor. */
-function stateOfEntry({ example }: Catalogue[number]): State {
+function stateOfEntry({ name: entry, example }: Catalogue[number]): State {
   const [name = "", ...position] = example.split(" ");
   const [, before, path] = /^(.*:)(games\/.*)$/.exec(name) ?? [];
   const [game, text] = [path ? `${before}file` : name, files[`../../${path}`] ?? ""];
-  return { ...BLANK, game, text, position: position.join(" "), tab: "solve" };
+  return {
+    ...BLANK,
+    game,
+    text,
+    range: RANGES[entry] ?? "",
+    position: position.join(" "),
+    tab: "solve",
+  };
 }
 
 export class Gallery {
@@ -85,6 +109,7 @@ export class Gallery {
 
   private card(title: string, sentence: string, state: () => State): HTMLButtonElement {
     const choose = (): void => {
+      remember(this.store.state);
       this.store.set(state());
       this.element.close();
     };

@@ -46,10 +46,18 @@ export function gameSide(store: Store, editor: Editor): HTMLElement {
   const frame = h("div", { className: "editor" }, editor.element);
   let [names, timer] = ["", 0];
 
+  let hasSides = false;
+  const showFirst = (): void => {
+    // Another game of a sum may have sides.
+    first.hidden = !hasSides && !store.state.position.includes(" + ");
+  };
+  store.watch((state) => state.position, showFirst);
+
   const describe = (reply: Reply<"about">): void => {
     const { entry } = reply;
     fill(about, entry && [h("p", {}, entry.rules), h("p", { className: "note" }, entry.theory)]);
-    first.hidden = !reply.sides;
+    hasSides = reply.sides;
+    showFirst();
     play.hidden = reply.points && !store.state.play;
     // A file is given by the name, as in `cram:file`.
     const typed = reply.parameters.filter((it) => !entry || it !== "FILE");
@@ -82,7 +90,6 @@ export function gameSide(store: Store, editor: Editor): HTMLElement {
       timer = setTimeout(look, MILLISECONDS_TO_SETTLE);
     },
   );
-  first.hidden = true;
   const switches = h(
     "div",
     { className: "row" },

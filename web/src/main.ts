@@ -124,6 +124,7 @@ document.body.append(
   gallery.element,
 );
 keep(store);
+if (warning) gallery.element.onclose = () => warning.remove();
 // Only a link from outside changes the fragment in this way.
 addEventListener("hashchange", () => location.reload());
 

@@ -116,6 +116,8 @@ export interface Questions {
     { position: string; moves: string[]; advise: boolean },
     {
       play: string;
+      /** Whether the rules can end it before the last move. */
+      endings: boolean;
       components: Component[];
       hidden: number;
       mover: Player;
@@ -152,4 +154,7 @@ export interface Progress {
 
 export type ToWorker = { module: WebAssembly.Module } | { request: string };
 export type FromWorker =
-  { progress: Progress } | { reply: unknown; bytes: number } | { crash: string };
+  | { progress: Progress }
+  | { reply: unknown; bytes: number }
+  | { crash: string }
+  | { panic: string };

@@ -39,6 +39,11 @@ export async function updateAddress(state: State): Promise<string> {
   return location.href;
 }
 
+/** Leaves a state in the history, so that Back returns to it. */
+export async function remember(state: State): Promise<void> {
+  history.pushState(null, "", await updateAddress(state));
+}
+
 /** Keeps the address and the tab's copy up to date, from the first change on. */
 export function keep(store: Store): void {
   const opening = store.state;

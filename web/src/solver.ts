@@ -44,6 +44,7 @@ export class Solver {
         worker.onerror = () => this.stop(say("noModule"));
         worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
           if ("progress" in data) return onProgress?.(data.progress);
+          if ("panic" in data) return this.stop(say("panicked", data.panic));
           if ("crash" in data) return this.stop(`${say("crashed")} (${data.crash})`);
           if (data.bytes > MOST_IDLE_BYTES) this.dismiss();
           finish(data.reply as Outcome<K>);

@@ -75,6 +75,12 @@ const WORDS = {
     "The work was cut off, most likely for want of memory. Try something smaller.",
     "计算中断，很可能是内存不足。请缩小规模再试。",
   ],
+  panicked: ["This is a fault in grundy: {0}", "这是 grundy 自身的错误：{0}"],
+  "anti-sgGoal": ["Whoever leaves every value 0 loses.", "使所有子游戏的 SG 值都为 0 的一方输。"],
+  everyGoal: [
+    "A turn moves in each unfinished component; the last turn wins.",
+    "每回合在所有未结束的子游戏中各走一步，走最后一回合者胜。",
+  ],
   noModule: [
     "The library could not be loaded. Check the connection, and reload the page.",
     "无法加载计算模块。请检查网络并刷新页面。",

@@ -12,6 +12,9 @@ function send(message: FromWorker): void {
 }
 
 Object.assign(globalThis, {
+  reportPanic(text: string): void {
+    send({ panic: text });
+  },
   reportProgress(unit: string, done: number, total?: number): void {
     if (performance.now() > reportedAt + MILLISECONDS_PER_REPORT) {
       reportedAt = performance.now();

@@ -212,6 +212,33 @@ test("a link and a reload keep the whole state", () =>
     });
   }));
 
+test("a click moves only where it points", async () => {
+  const piles = "game piles(xs: list):\n move piles(xs[1:]) if len(xs) > 0";
+  const row =
+    'game row(s: list):\n move row(s[1:]) if s[:1] == "a"\n move row(s[:-1]) if len(s) > 0';
+  for (const [text, position, open] of [
+    [piles, "[2,3,5]", ["0:1:1"]],
+    [row, '"aabc"', ["0:1:1", "0:1:4"]],
+  ]) {
+    await site.visit({ text, position, tab: "play" }, async (page) => {
+      const cells = (await settled(page, "play")).locator(".open");
+      assert.deepEqual(await cells.evaluateAll((all) => all.map((it) => it.name)), open);
+    });
+  }
+});
+
+test("Back returns to one's own rules after another game is chosen", () =>
+  site.visit("", async (page) => {
+    await typeRules(page, "move heap(n - 7)");
+    await choose(page, "chomp");
+    await page.waitForFunction(
+      () =>
+        JSON.parse(sessionStorage["grundy.state"]).address === location.href && history.length > 2,
+    );
+    await page.goBack();
+    await page.locator(".cm-content", { hasText: "move heap(n - 7)" }).waitFor();
+  }));
+
 test("a link of version 1 opens", () =>
   site.visit(readFileSync(join(WEB, "tests/link-1.txt"), "utf8").trim(), async (page) => {
     await yourMove(page, 2);

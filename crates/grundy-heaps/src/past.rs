@@ -12,7 +12,7 @@ use crate::store::{Store, Values, with_store};
 use crate::trail::Trail;
 
 /// How many of the values that it has passed a reader keeps, for those who read backwards.
-const BEHIND: usize = 4 * CHUNK;
+const BEHIND: usize = 2 * CHUNK;
 
 /// All that is known of a game's values. There is a trail if any are forgotten.
 pub(crate) struct Past {

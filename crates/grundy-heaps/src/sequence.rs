@@ -87,6 +87,12 @@ impl Sequence {
         self.table.len()
     }
 
+    /// How many values a result rests on. Unlike those computed, they do not depend on the memory.
+    pub fn checked(&self) -> usize {
+        let by_cycle = self.period.filter(|_| self.table.past.trail.is_some());
+        by_cycle.map_or(self.computed(), |found| found.window_end)
+    }
+
     /// The largest value that has been computed.
     pub fn max(&self) -> u32 {
         self.table.past.values.max()
@@ -159,7 +165,7 @@ impl Sequence {
         self.search(usize::MAX, budget)?;
         Ok(self.period.map(|found| {
             let mut periodicity = Periodicity::new(found.preperiod, found.period, found.saltus);
-            periodicity.checked_to = Some(self.computed() - 1);
+            periodicity.checked_to = Some(self.checked() - 1);
             (periodicity, Basis::proved(window.method()))
         }))
     }
@@ -295,11 +301,13 @@ impl Sequence {
 
     fn compute(&mut self, length: usize, budget: &Budget) -> Result<()> {
         while self.period.is_none() && self.computed() < length {
-            let next_look = match self.table.past.trail {
-                Some(_) => self.cycle().map_or(usize::MAX, |cycle| cycle.window_end),
-                None => self.next_look,
+            let done = self.computed();
+            let next_look = match (&self.table.past.trail, self.cycle()) {
+                (_, Some(cycle)) => cycle.window_end,
+                (Some(_), _) => done.saturating_add(done / 2),
+                _ => self.next_look,
             };
-            self.table.advance(length.min(next_look), budget)?;
+            self.table.advance(next_look.clamp(done + 1, length), budget)?;
             self.look(budget)?;
             if self.file.as_ref().is_some_and(|(file, _)| file.is_due(budget)) {
                 self.save(budget)?;

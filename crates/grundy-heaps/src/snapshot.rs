@@ -36,34 +36,51 @@ pub(crate) fn list(past: &Past, receive: Receiver, budget: &Budget) -> Result<()
 
 /// Fills an empty table from the checkpoint at `path`, which is made if there is none.
 pub(crate) fn open(table: &mut Table, path: &Path, budget: &Budget) -> Result<Checkpoint> {
-    let (game, mut notes, mut values) = (table.past.rules.to_string(), Vec::new(), Vec::new());
+    let wrong = || {
+        let why = "the checkpoint is damaged, as its parts do not agree; it is left as it is";
+        Error::input(why).at(path.display())
+    };
+    let (game, mut notes, mut landmarks) = (table.past.rules.to_string(), Vec::new(), Vec::new());
+    let mut noted = None;
     let mut receive = |record: Record| match record {
+        Record::Notes(_) if table.len() > 0 => Err(wrong()),
         Record::Notes(more) => budget.grow(&mut notes, more.len()).map(|()| notes.extend(more)),
         Record::Values(more) if notes.is_empty() => table.feed(more, budget),
-        Record::Values(more) => budget.grow(&mut values, more.len()).map(|()| values.extend(more)),
+        Record::Values(more) => {
+            noted = noted.take().or_else(|| trail(&notes));
+            let (trail, max) = noted.as_ref().ok_or_else(wrong)?;
+            let (all, ends) = (&mut table.past.values, trail.recurrence.ends());
+            all.widen(*max, budget)?;
+            if more.iter().any(|value| value > max) {
+                return Err(wrong());
+            } else if all.len() >= trail.length {
+                return budget.grow(&mut landmarks, more.len()).map(|()| landmarks.extend(more));
+            }
+            all.extend(more, budget)?;
+            if all.len() == ends {
+                with_store!(all, store => store.forget(ends, trail.length - ends));
+            }
+            Ok(())
+        }
     };
     let file = Checkpoint::open(path, game, &mut receive, budget)?;
     table.end_feeding();
     if notes.is_empty() {
         return Ok(file);
     }
-    let wrong = || {
-        let why = "the checkpoint is damaged, as its parts do not agree; it is left as it is";
-        Error::input(why).at(path.display())
+    let is_whole = |(trail, _): &(Trail, _)| {
+        let marked = trail.length / trail.spacing * trail.recurrence.span;
+        (table.len(), landmarks.len()) == (trail.length, marked)
     };
-    let (trail, max) = trail(&notes, &values).filter(|_| table.len() == 0).ok_or_else(wrong)?;
-    let (recurrence, ends) = (trail.recurrence, trail.recurrence.ends());
-    let all = &mut table.past.values;
-    all.widen(max, budget)?;
-    values[..ends].chunks(CHUNK).try_for_each(|values| all.extend(values, budget))?;
-    with_store!(&mut *all, store => store.forget(ends, trail.length - ends));
-    values[ends..2 * ends].chunks(CHUNK).try_for_each(|values| all.extend(values, budget))?;
+    let (mut trail, _) = noted.filter(is_whole).ok_or_else(wrong)?;
+    let recurrence = trail.recurrence;
+    trail.landmarks = landmarks.chunks(recurrence.span).map(<[u32]>::to_vec).collect();
     table.past.trail = Some(trail);
     if table.recurrence_found(budget)? == Some(recurrence) { Ok(file) } else { Err(wrong()) }
 }
 
-/// The trail and the largest value, if the notes and the values agree.
-fn trail(notes: &[u64], values: &[u32]) -> Option<(Trail, u32)> {
+/// The trail, with no landmarks yet, and the largest value; if the notes agree with each other.
+fn trail(notes: &[u64]) -> Option<(Trail, u32)> {
     let (fields, rest) = notes.split_first_chunk::<9>()?;
     let fields: Vec<usize> = fields.iter().map_while(|&field| field.try_into().ok()).collect();
     let [length, max, span, bits, parity, spacing, preperiod, period, anchors] =
@@ -72,17 +89,14 @@ fn trail(notes: &[u64], values: &[u32]) -> Option<(Trail, u32)> {
     let counts = Counts(counts.as_chunks().0.as_chunks().0.to_vec());
     let mask = (bits > 0).then(|| Mask { bits: bits as u32, take_parity: parity.checked_sub(1) });
     let recurrence = Recurrence { span, mask };
-    let landmarks = values.get(recurrence.ends().checked_mul(2)?..)?;
     let holds = (1..=spacing).contains(&span)
         && length / 2 >= recurrence.ends()
-        && landmarks.len() == length / spacing * span
         && preperiod.saturating_add(period) <= length
-        && (max <= length && bits <= 2 * max + 1 && parity <= 2)
-        && (counts.0.len().is_power_of_two() || mask.is_none())
-        && values.iter().all(|&value| value as usize <= max);
-    let landmarks = holds.then(|| landmarks.chunks(span).map(<[u32]>::to_vec).collect())?;
+        && (max <= length && bits / 2 <= max && parity <= 2)
+        && (counts.0.len().is_power_of_two() || mask.is_none());
     let (anchors, cycle) =
         (Anchors { span, hashes: hashes.to_vec() }, (period > 0).then_some([preperiod, period]));
-    let trail = Trail { recurrence, length, counts, landmarks, spacing, anchors, cycle };
-    Some((trail, max.try_into().ok()?))
+    let trail =
+        Trail { recurrence, length, counts, landmarks: Vec::new(), spacing, anchors, cycle };
+    holds.then_some((trail, max.try_into().ok()?))
 }

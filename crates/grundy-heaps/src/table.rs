@@ -18,7 +18,7 @@ use crate::trail::Trail;
 /// Kernels list rare heaps with 32 bits.
 const LONGEST_WHOLE: usize = u32::MAX as usize;
 /// The values may take one part in so many of the memory limit.
-const SHARE: u64 = 4;
+const SHARE: u64 = 8;
 /// About the work between two chances to forget and to save, and the most heaps.
 const STRIDE_WORK: usize = 1 << 30;
 const LONGEST_STRIDE: usize = 1 << 22;

@@ -7,7 +7,7 @@ mod request;
 
 use std::sync::{Arc, Mutex};
 
-use grundy::{Error, Field, Note, Notes, Report};
+use grundy::{Error, ErrorKind, Field, Note, Notes, Report};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use request::Request;
@@ -15,6 +15,7 @@ use request::Request;
 /// Answers a request. The reply has either its fields or an `error`.
 #[wasm_bindgen]
 pub fn ask(request: &str) -> String {
+    std::panic::set_hook(Box::new(|panic| page::report_panic(&panic.to_string())));
     let said = Arc::<Mutex<Vec<String>>>::default();
     let heard = said.clone();
     let notes = Notes::to(move |note| {
@@ -35,7 +36,7 @@ pub fn ask(request: &str) -> String {
             .with("text", error.to_string())
             .with("message", error.message())
             .with("place", error.place())
-            .with("over_budget", error.is_over_budget());
+            .with("over_budget", matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory));
         reply(Report::default().with("error", Field::Record(fault)))
     })
 }

@@ -15,6 +15,9 @@ const FILE: &str = "file";
 extern "C" {
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(unit: &str, done: f64, total: Option<f64>);
+
+    #[wasm_bindgen(js_name = reportPanic)]
+    pub fn report_panic(text: &str);
 }
 
 pub fn report(Progress { unit, done, total, .. }: Progress) {
@@ -51,7 +54,7 @@ impl Host for Page {
 
     fn spell(&self, hint: Hint) -> &'static str {
         match hint {
-            Hint::Catalogue => "the gallery",
+            Hint::Catalogue => "Games",
             Hint::Solve => "the game and position",
             Hint::RuleText => "rules",
             Hint::Play => "the convention",

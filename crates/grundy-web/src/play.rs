@@ -1,12 +1,27 @@
-//! A match, played again from its start. So the page holds all of it, and a link can too.
+//! A match. The page holds all its moves, so a link can too; the last one is kept, to go on from.
 //!
 //! A move is kept by what it does, as in `#2 3 4` for leaving 3 and 4 of component 2; or else as a
 //! person would type it. `#` alone is any move.
 
-use grundy::{Advice, Error, Field, Match, Report, Result, Session, ToReport, Turn, View};
+use std::cell::Cell;
+
+use grundy::{Advice, Error, Field, Match, Report, Result, Session, ToReport, Turn, View, Winner};
+
+use crate::request::Request;
 
 /// How many legal moves are listed.
 const MOST_MOVES: usize = 1000;
+
+struct Played {
+    /// All that it was started from.
+    start: String,
+    game: Match,
+    history: Vec<(String, Winner, Turn)>,
+    /// The last advice, which may be long to find again by its key.
+    advised: Option<(String, Turn)>,
+}
+
+thread_local!(static LAST: Cell<Option<Played>> = const { Cell::new(None) });
 
 fn key(turn: &Turn) -> String {
     let changes = turn.changes.iter().map(|it| format!("#{} {}", it.index + 1, it.to.join(" ")));
@@ -43,23 +58,44 @@ fn component(view: &View) -> Report<'_> {
         .with("board", view.board.as_ref())
 }
 
-pub fn replay(
-    mut game: Match,
-    keys: &[String],
-    advise: bool,
+/// The match after the moves with these `keys`.
+fn replay(request: &Request, position: &str, keys: &[String], session: &Session) -> Result<Played> {
+    let start = format!("{position} {:?}", request.game);
+    let leads_here = |last: &Played| {
+        let made = last.history.iter().map(|(key, ..)| key);
+        last.start == start && made.eq(keys.iter().take(last.history.len()))
+    };
+    let mut played = match LAST.take().filter(leads_here) {
+        Some(last) => last,
+        None => {
+            let game = session.start(request.position(position, session)?)?;
+            Played { start, game, history: Vec::new(), advised: None }
+        }
+    };
+    let Played { game, history, advised, .. } = &mut played;
+    game.set_budget(session.budget.clone());
+    for key in &keys[history.len()..] {
+        session.budget.check()?;
+        let known = advised.take().filter(|(own, _)| own == key);
+        let (mover, turn) = (game.mover(), known.map_or_else(|| find(game, key), |it| Ok(it.1))?);
+        game.make(&turn)?;
+        history.push((key.clone(), mover, turn));
+    }
+    Ok(played)
+}
+
+pub fn answer(
+    request: &Request,
+    (position, keys, advise): (&str, &[String], bool),
     session: &Session,
     reply: &dyn Fn(Report) -> String,
 ) -> Result<String> {
-    let mut history = Vec::new();
-    for key in keys {
-        session.budget.check()?;
-        let (mover, turn) = (game.mover(), find(&mut game, key)?);
-        game.make(&turn)?;
-        history.push((mover, turn));
-    }
+    let mut played = replay(request, position, keys, session)?;
+    let Played { game, history, advised, .. } = &mut played;
     let (winner, totals, (legal, more)) = (game.winner()?, game.totals()?, game.moves(MOST_MOVES)?);
     let (views, hidden) = game.views();
     let advice = (advise && winner.is_none()).then(|| game.advice()).transpose()?;
+    *advised = advice.as_ref().map(|it| (any_key(&it.turn, &legal), it.turn.clone()));
     let advice = advice.as_ref().map(|Advice { winner, evidence, turn, lead, .. }| {
         turn.report()
             .with("key", any_key(turn, &legal))
@@ -67,22 +103,23 @@ pub fn replay(
             .with("evidence", evidence.name())
             .with("lead", lead.as_ref())
     });
-    let past = || history.iter().map(|(mover, turn)| turn.report().with("mover", mover.name()));
-    Ok(reply(
+    let past = || history.iter().map(|(_, mover, turn)| turn.report().with("mover", mover.name()));
+    let moves = || legal.iter().map(|turn| turn.report().with("key", key(turn)));
+    let text = reply(
         Report::default()
             .with("play", game.play().name())
+            .with("endings", game.has_endings() || game.can_be_won_at_once())
             .with("components", Field::list(|| views.iter().map(component)))
             .with("hidden", Field::Index(hidden))
             .with("mover", game.mover().name())
             .with("side", game.side_of(game.mover()).map(|side| side.name()))
             .with("winner", winner.map(|winner| winner.name()))
             .with("totals", totals.as_ref().map(|totals| Field::list(|| totals.iter())))
-            .with(
-                "moves",
-                Field::list(|| legal.iter().map(|turn| turn.report().with("key", key(turn)))),
-            )
+            .with("moves", Field::list(moves))
             .with("more", more)
             .with("history", Field::list(past))
             .with("advice", advice),
-    ))
+    );
+    LAST.set(Some(played));
+    Ok(text)
 }

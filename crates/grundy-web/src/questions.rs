@@ -95,8 +95,7 @@ pub fn answer(
             reply(of(&session.emit(request.source(), &judge, language.parse()?, approach)?))
         }
         Question::Play { position, moves, advise } => {
-            let game = session.start(request.position(position, session)?)?;
-            play::replay(game, moves, *advise, session, reply)?
+            play::answer(request, (position, moves, *advise), session, reply)?
         }
     })
 }

@@ -37,15 +37,22 @@ pub enum Claim {
 #[derive(Deserialize)]
 pub struct Request {
     pub question: Question,
+    #[serde(flatten)]
+    pub game: Game,
+    outcomes: bool,
+    seconds: u32,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Game {
     /// A name from the catalogue, or nothing if `text` has the rules.
-    game: String,
+    #[serde(rename = "game")]
+    name: String,
     text: String,
     set: Vec<(String, String)>,
     play: String,
     first: String,
     conjecture: bool,
-    outcomes: bool,
-    seconds: u32,
 }
 
 pub fn words(text: &str) -> Vec<&str> {
@@ -54,20 +61,20 @@ pub fn words(text: &str) -> Vec<&str> {
 
 impl Request {
     pub fn session(&self, notes: Notes) -> Result<Session> {
-        let page = Page { file: self.text.clone(), start: Instant::now() };
+        let page = Page { file: self.game.text.clone(), start: Instant::now() };
         let time = Duration::from_secs(self.seconds.into());
         let budget = Budget::on(Arc::new(page)).with_time(time).with_memory(MEMORY);
         let mut session = Session::default();
         (session.budget, session.notes) = (budget.with_progress(page::report), notes);
-        (session.set, session.conjecture) = (self.set.clone(), self.conjecture);
-        session.play = (!self.play.is_empty()).then(|| self.play.parse()).transpose()?;
-        session.first = self.first.parse()?;
+        (session.set, session.conjecture) = (self.game.set.clone(), self.game.conjecture);
+        session.play = (!self.game.play.is_empty()).then(|| self.game.play.parse()).transpose()?;
+        session.first = self.game.first.parse()?;
         Ok(session)
     }
 
     pub fn source(&self) -> Source {
-        match self.game.trim() {
-            "" => Source::Text(self.text.clone()),
+        match self.game.name.trim() {
+            "" => Source::Text(self.game.text.clone()),
             name => name.into(),
         }
     }

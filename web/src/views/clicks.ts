@@ -38,23 +38,42 @@ export function pathsOf(turn: Turn, components: Component[]): string[][] {
     const stops = ["", "to_", "arrow_"].filter((it) => turn.with[`${it}row`]);
     return [stops.map((it) => at(number(`${it}row`), number(`${it}column`)))];
   }
-  if (component.heaps.length) {
-    // A click is on the first stone that goes.
-    const left = change.to.map((part) => (part.match(/\d+/g) ?? []).map(Number));
-    return (left.length ? left : [[]]).flatMap((sizes) =>
-      component.heaps.flatMap((size, heap) => {
-        const rest = sizes[heap] ?? 0;
-        return rest < size ? [[at(heap + 1, rest + 1)]] : [];
-      }),
-    );
-  }
-  const [before = [], after = []] = [change.from, change.to.join(" ")].map((text) => [
-    ...(/^"?(.*?)"?$/.exec(text)?.[1] ?? ""),
-  ]);
-  const changed = before.flatMap((letter, index) =>
-    letter === after[index] ? [] : [at(1, index + 1)],
+  const places = component.heaps.length
+    ? stonesTaken(change, component.heaps)
+    : lettersChanged(change);
+  return places.map((path) => path.map(([row, column]) => at(row, column)));
+}
+
+type Change = Turn["changes"][number];
+type Path = [row: number, column: number][];
+
+/** A click is on the first stone that goes. Where it is unclear which that is, there is none. */
+function stonesTaken({ to }: Change, heaps: number[]): Path[] {
+  const parts = to.map((part) => (part.match(/\d+/g) ?? []).map(Number));
+  return (parts.length ? parts : [[0]]).flatMap((sizes) =>
+    heaps.flatMap((size, heap): Path[] => {
+      const isAligned = heaps.length === 1 || sizes.length === heaps.length;
+      const hasGone = sizes.join() === heaps.toSpliced(heap, 1).join();
+      const rest = hasGone ? 0 : isAligned ? (sizes[heap] ?? 0) : size;
+      return rest < size ? [[[heap + 1, rest + 1]]] : [];
+    }),
   );
-  return changed.length === 2 && before.length === after.length
-    ? [changed, changed.toReversed()]
-    : [changed.slice(0, 1)];
+}
+
+/** The letters that change; or the innermost of those that go from one end. */
+function lettersChanged({ from, to }: Change): Path[] {
+  const [before = [], after = []] = [from, to.join(" ")].map((it) => [...it.replaceAll('"', "")]);
+  const [whole, rest] = [before.join(""), after.join("")];
+  if (after.length < before.length) {
+    const ends = [
+      whole.startsWith(rest) && after.length + 1,
+      whole.endsWith(rest) && before.length - after.length,
+    ];
+    return ends.flatMap((column): Path[] => (column ? [[[1, column]]] : []));
+  }
+  const changed = before.flatMap(
+    (letter, index): Path => (letter === after[index] ? [] : [[1, index + 1]]),
+  );
+  if (after.length > before.length || !changed.length) return [];
+  return changed.length === 2 ? [changed, changed.toReversed()] : [changed.slice(0, 1)];
 }

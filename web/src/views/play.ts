@@ -25,7 +25,9 @@ function status(match: Match, person: Player): Child {
     : say(match.winner === "draw" ? "isDraw" : match.winner === person ? "youWin" : "youLose");
   const side =
     !match.winner && match.mover === person && match.side && say("youAre", say(match.side));
-  const goal = (["normal", "misere"] as const).find((it) => it === match.play);
+  const goal = (["normal", "misere", "anti-sg", "every"] as const).find(
+    (it) => it === match.play && !match.endings,
+  );
   const remarks = [side, own && other && say("points", own, other), goal && say(`${goal}Goal`)];
   return [
     h("p", { className: "verdict", role: "status" }, words),

@@ -200,3 +200,14 @@ fn values_in_the_thousands_under_any_memory_limit() {
         }
     }
 }
+
+#[test]
+fn totals_do_not_depend_on_what_else_is_computed() {
+    let (rules, budget) = (HeapRules::Code("0.6".parse().unwrap()), Budget::default());
+    let mut longer = Sequence::new(rules.clone());
+    longer.reach(&100u8.into(), &budget).unwrap();
+    for last in 0..20 {
+        let fresh = Sequence::new(rules.clone()).totals(0..=last, &budget).unwrap();
+        assert_eq!(fresh, longer.totals(0..=last, &budget).unwrap(), "to {last}");
+    }
+}

@@ -38,7 +38,7 @@ const ERRORS: &[(&str, &str, &str)] = &[
     ("draw if n == 1\nmove heap(1) + heap(n - 2)", "2:6", "it is for a lone one"),
     ("given n\nmove end", "1:7", "compare it"),
     ("game heap(n):\n  move end\ngiven n > 1", "3:7", "indent the line under it"),
-    ("play loop\nmove end", "1:6", "every and loopy"),
+    ("play loop\nmove end", "1:6", "loopy and score"),
 ];
 
 fn error(text: &str) -> String {

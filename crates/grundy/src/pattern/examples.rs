@@ -1,7 +1,7 @@
 //! Positions with lists, drawn at random in many shapes and solved, as examples for a formula.
 
 use grundy_core::{
-    Arg, ArgType, Budget, Component, ErrorKind, Halt, Moves, Nat, Need, Result, Side,
+    Arg, ArgType, Budget, Component, Error, ErrorKind, Halt, Moves, Nat, Need, Result, Side,
 };
 use grundy_patterns::synthesis::{Datum, Example, Problem};
 use itertools::Itertools;
@@ -107,6 +107,9 @@ pub fn options(
     most: usize,
     budget: &Budget,
 ) -> Result<Vec<Vec<Component>>> {
+    if !rules.has_start() && rules.ruleset.pieces(from, budget)?.is_some() {
+        return Err(Error::input("the component stands for pieces, and has no moves of its own"));
+    }
     let mut all = Vec::new();
     Moves::run(
         budget,

@@ -327,6 +327,14 @@ fn a_sum_of_large_numbers_does_not_overflow() {
 }
 
 #[test]
+fn a_list_that_stands_for_pieces_has_no_moves_of_its_own() {
+    let mut session = Session::default();
+    session.budget = session.budget.allowing(1 << 28);
+    let emitted = session.emit("drawers", &judge("{[n]}"), Language::Python, Approach::Best);
+    assert!(emitted.is_err_and(|it| it.kind() == ErrorKind::NoPattern || it.is_over_budget()));
+}
+
+#[test]
 fn a_conjecture_is_emitted_only_on_request() {
     let (mut session, game) = (Session::default(), file("draft"));
     let emit = |session: &Session| {

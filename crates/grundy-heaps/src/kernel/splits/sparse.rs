@@ -119,7 +119,8 @@ impl Counts {
     /// The Walsh-Hadamard transform of the counts is, for each mask at once, the number of rare
     /// heaps less the number of common ones.
     fn best_with(&self, take_parity: Option<usize>) -> Option<(u64, Mask)> {
-        let (mut balance, mut total) = (vec![0i64; self.0.len()], 0);
+        let bound = (self.cells().last()?.0 as usize + 1).next_power_of_two().max(2);
+        let (mut balance, mut total) = (vec![0i64; bound], 0);
         for (value, parity, [count, ..]) in self.cells() {
             let is_common = Mask { bits: 0, take_parity }.is_common(parity, value);
             balance[value as usize] += if is_common { -(count as i64) } else { count as i64 };

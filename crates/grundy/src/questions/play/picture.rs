@@ -1,6 +1,6 @@
 //! A position as a player sees it.
 
-use grundy_core::Component;
+use grundy_core::{ArgType, Component};
 use itertools::Itertools;
 
 use crate::evaluate::Rulesets;
@@ -65,6 +65,7 @@ fn heaps(rules: &Rules, part: &Component) -> Vec<usize> {
     let count = match &*rules.forms[part.form()].name {
         _ if !part.copies().is_one() => 0,
         "heap" | "pile" | "opening" => 1,
+        "row" if rules.forms[part.form()].is_one(ArgType::Number) => 1,
         "heaps" | "piles" | "stairs" => MOST_DRAWN,
         _ => 0,
     };

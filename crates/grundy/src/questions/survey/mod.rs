@@ -125,7 +125,7 @@ fn explore(game: String, heaps: NonZeroUsize, budget: &Budget) -> Result<Finding
         period => period.map_err(|error| error.at(&game))?,
     };
     let period = period.map(|found| [found.preperiod, found.period]);
-    Ok(Finding { game, heaps: sequence.computed(), max: sequence.max(), period })
+    Ok(Finding { game, heaps: sequence.checked(), max: sequence.max(), period })
 }
 
 impl Session {
