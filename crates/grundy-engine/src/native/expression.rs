@@ -285,6 +285,45 @@ impl Emitter<'_, '_> {
         Some(self.load(address, 0))
     }
 
+    /// Whether a slice is a short constant, as in `s[i:i + 2] == "ab"`, with no list made.
+    fn slice_is(&mut self, slice: &Expr, word: &Expr) -> Option<Value> {
+        let (Kind::Apply(Op::Slice, parts), Kind::Const(grundy_lang::Value::List(entries))) =
+            (&slice.kind, &word.kind)
+        else {
+            return None;
+        };
+        let is_plain = word.ty == Type::INTS && self.shared.parameter(word).is_none();
+        (is_plain && (1..=8).contains(&entries.len())).then_some(())?;
+        let word: Vec<i64> =
+            entries.iter().map(|it| it.int().try_into().ok()).collect::<Option<_>>()?;
+        let [list, first, end] = self.values(parts).try_into().ok()?;
+        let (length, zero) = (self.length(list), self.number(0));
+        let [first, end] = [first, end].map(|index| {
+            let is_negative = self.builder.ins().icmp(IntCC::SignedLessThan, index, zero);
+            let wrapped = self.builder.ins().iadd(index, length);
+            let place = self.builder.ins().select(is_negative, wrapped, index);
+            let place = self.builder.ins().smax(place, zero);
+            self.builder.ins().smin(place, length)
+        });
+        let ([done], holds) = (self.blocks(), self.variable(zero));
+        let require = |this: &mut Self, value: Value, wanted: i64| {
+            let wanted = this.number(wanted);
+            let is_so = this.arithmetic(Op::Equal, value, wanted);
+            this.only_if(is_so, done);
+        };
+        let count = self.builder.ins().isub(end, first);
+        require(self, count, word.len() as i64);
+        for (step, &wanted) in (0..).zip(&word) {
+            let place = self.builder.ins().iadd_imm_s(first, step);
+            let entry = self.entry(list, place);
+            require(self, entry, wanted);
+        }
+        let one = self.number(1);
+        self.builder.def_var(holds, one);
+        self.jump(done, done);
+        Some(self.builder.use_var(holds))
+    }
+
     fn apply(&mut self, op: Op, parts: &[Expr]) -> Value {
         if matches!(op, Op::NotEqual | Op::NotIn) {
             let opposite = if op == Op::NotIn { Op::In } else { Op::Equal };
@@ -302,6 +341,10 @@ impl Emitter<'_, '_> {
             && let Some(entry) = self.constant_entry(&parts[0], &parts[1])
         {
             return entry;
+        } else if op == Op::Equal
+            && let Some(holds) = self.slice_is(&parts[0], &parts[1])
+        {
+            return holds;
         }
         let (args, types) = (self.values(parts), parts.iter().map(|part| part.ty).collect_vec());
         let has_lists = types.iter().any(|ty| ty.depth > 0);

@@ -152,7 +152,7 @@ impl Splits {
     fn worth_guessing<T: Lane>(&self, store: &Store<T>, length: usize) -> Option<Mask> {
         let (last_rare, heap) = (self.census.last_rare(), store.len());
         let heaps = (heap - last_rare).saturating_sub(self.shape.longest()).min(length - heap);
-        let pays = heaps * (self.census.rare.len() + 100) >= 4 * (last_rare + heap.min(REACH));
+        let pays = heaps * (self.census.rare.len() + 100) >= last_rare + heap.min(REACH);
         let may = heap >= 4 * Block::LEN && store.bound() <= WIDE_VALUES;
         self.census.mask.filter(|_| may && pays && heaps >= Block::LEN / 2)
     }
