@@ -48,16 +48,16 @@ pub use host::Host;
 pub use limits::{MAX_DIGITS, MAX_ITEMS};
 pub use mex::{Mex, MexSet, RunningMex, mex};
 pub use minimax::{Minimax, PointGame};
-pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need};
+pub use moves::{Flow, Halt, Label, Labels, Move, Moves, Need, Reward, Site};
 pub use nimber::{Int, Nat, Nimber, nim_mul};
 pub use outcomes::Outcomes;
 #[expect(deprecated, reason = "released names stay")]
 pub use ruleset::Race;
 pub use ruleset::{
-    Nature, NodeNames, Notation, Periodicity, Ruleset, SearchSize, Site, SparseSpace, Suspense,
-    Tameness, Totals, sift, walk_to,
+    Nature, NodeNames, Notation, Periodicity, Ruleset, SearchSize, SparseSpace, Suspense, Tameness,
+    Totals, sift, walk_to,
 };
-pub use scoring::{Reward, Scoring, Window};
+pub use scoring::{Scoring, Window};
 pub use search::Search;
 pub use side::Side;
 pub use solver::{Memo, Solution, Solver};

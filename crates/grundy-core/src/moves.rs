@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Budget, Component, Error, Int, Nat, Result, Reward, Site};
+use crate::{Budget, Component, Error, Int, Nat, Result, Side};
 
 /// The value of a name that describes a move, as 2 in `take=2`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -221,5 +221,46 @@ impl<'a> Moves<'a> {
     /// The budget that the listing runs under.
     pub fn budget(&self) -> &'a Budget {
         self.budget
+    }
+}
+
+/// Where a move is made.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The component's place in the position, from 1.
+    pub number: usize,
+    /// The component as it was given.
+    pub whole: &'a Component,
+    /// The piece of it that moves.
+    pub piece: &'a Component,
+}
+
+impl<'a> Site<'a> {
+    /// A move in `piece`, which is part or all of the `number`-th component.
+    pub fn new(number: usize, whole: &'a Component, piece: &'a Component) -> Self {
+        Self { number, whole, piece }
+    }
+}
+
+/// What a move brings the mover.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reward {
+    /// Points, which may be negative.
+    pub gain: Int,
+    /// Whether the same player moves next.
+    pub again: bool,
+}
+
+impl Reward {
+    /// The mover's lead, from that of whoever moves next.
+    #[inline]
+    pub fn lead(&self, next: &Int) -> Int {
+        if self.again { &self.gain + next } else { &self.gain - next }
+    }
+
+    /// Who moves next.
+    pub fn next(&self, mover: Side) -> Side {
+        if self.again { mover } else { mover.other() }
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::ops::BitTest;
 use crate::{
     Basis, Breaking, Budget, ClosedForms, Component, Convention, Digraph, Domain, Endings, Error,
-    Flow, Form, Known, Move, Moves, Nat, Outcomes, Result, Sieve,
+    Flow, Form, Known, Move, Moves, Nat, Outcomes, Result, Sieve, Site,
 };
 
 /// A game that people can name: plain rules over [`Component`]s, plus optional shortcuts.
@@ -316,25 +316,6 @@ pub struct SearchSize {
     pub positions: Nat,
     /// The moves that it tries.
     pub moves: Nat,
-}
-
-/// Where a move is made.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Site<'a> {
-    /// The component's place in the position, from 1.
-    pub number: usize,
-    /// The component as it was given.
-    pub whole: &'a Component,
-    /// The piece of it that moves.
-    pub piece: &'a Component,
-}
-
-impl<'a> Site<'a> {
-    /// A move in `piece`, which is part or all of the `number`-th component.
-    pub fn new(number: usize, whole: &'a Component, piece: &'a Component) -> Self {
-        Self { number, whole, piece }
-    }
 }
 
 /// Best play in one piece under Every-SG, whose length Conway calls the suspense number.

@@ -2,17 +2,8 @@
 
 use crate::{
     Budget, Component, Domain, Endings, Flow, Form, Int, Known, Move, Nat, Nature, Notation,
-    Result, Side, Site,
+    Result, Reward, Side, Site,
 };
-
-/// What a move brings the mover.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reward {
-    /// Points, which may be negative.
-    pub gain: Int,
-    /// Whether the same player moves next.
-    pub again: bool,
-}
 
 /// The scores that matter are those strictly between two ends. Any other may be reported as a bound:
 /// a number that lies between the true score and the end that it is beyond, or at one of them.
@@ -21,19 +12,6 @@ pub struct Reward {
 pub struct Window {
     pub low: Option<Int>,
     pub high: Option<Int>,
-}
-
-impl Reward {
-    /// The mover's lead, from that of whoever moves next.
-    #[inline]
-    pub fn lead(&self, next: &Int) -> Int {
-        if self.again { &self.gain + next } else { &self.gain - next }
-    }
-
-    /// Who moves next.
-    pub fn next(&self, mover: Side) -> Side {
-        if self.again { mover } else { mover.other() }
-    }
 }
 
 impl Window {

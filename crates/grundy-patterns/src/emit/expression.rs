@@ -6,18 +6,8 @@ use grundy_lang::ir::{Base, Clause, Expr, Fold, Kind, Op, Type};
 use itertools::Itertools;
 
 use super::Language::{Cpp, Python, Rust};
+use super::level::{AND, ATOM, CHOICE, COMPARE, OR, PRODUCT, SUM, Written, logic};
 use super::writer::{Writer, is_read, span};
-
-/// Text, and how tightly it binds. All three languages agree on arithmetic, comparisons, `and` and
-/// `or`; bit operations always get brackets.
-type Written = (String, u8);
-const CHOICE: u8 = 0;
-const OR: u8 = 1;
-const AND: u8 = 2;
-const COMPARE: u8 = 3;
-pub const SUM: u8 = 4;
-const PRODUCT: u8 = 5;
-const ATOM: u8 = 6;
 
 impl Writer {
     /// An expression, whose value may be kept.
@@ -524,15 +514,6 @@ impl Writer {
             },
             _ => false,
         }
-    }
-}
-
-/// If an `if` stands for `and` or `or`: its level, and its second operand.
-pub fn logic(parts: &[Expr; 3]) -> Option<(u8, &Expr)> {
-    match parts {
-        [_, yes, no] if no.is(false) => Some((AND, yes)),
-        [_, yes, no] if yes.is(true) => Some((OR, no)),
-        _ => None,
     }
 }
 

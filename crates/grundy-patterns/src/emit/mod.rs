@@ -4,6 +4,7 @@ mod expression;
 mod helpers;
 mod job;
 mod language;
+mod level;
 mod lowering;
 mod names;
 mod program;

@@ -6,7 +6,7 @@ use grundy_core::Result;
 use grundy_lang::ir::{Clause, Expr, Function, Kind, Op, Slot, Type};
 use itertools::Itertools;
 
-use super::expression::{SUM, logic};
+use super::level::{SUM, logic};
 use super::names::Names;
 use super::syntax::Lines;
 use super::{Language, helpers};

@@ -1,12 +1,12 @@
 //! The games of a question, and all that has been learned of them.
 
-use grundy_core::{Component, Convention, Error, ErrorKind, Memo, Nat, Result, Side};
+use grundy_core::{Component, Convention, Error, ErrorKind, Memo, Minimax, Nat, Result, Side};
 use grundy_partizan::Arena;
+use rustc_hash::FxHashMap;
 
 use super::loopy::LoopyGraph;
 use super::patterns::Patterns;
 use super::rulesets::{Piece, Rulesets};
-use super::scores::Scores;
 use super::tame::{Heaps, TemperCache};
 use super::wild::{WildPiece, WildSums};
 use super::window::Windows;
@@ -28,6 +28,14 @@ pub(crate) struct Games {
     pub forms: grundy_partizan::Memo<Summand>,
     pub in_turns: Memo<(Vec<Summand>, Side)>,
     pub scores: Scores,
+}
+
+/// What the plain rules have given of games for points.
+#[derive(Default)]
+pub(crate) struct Scores {
+    pub search: Minimax<(Vec<Summand>, Side)>,
+    /// Whether a component has no part in any sum: nobody can move in it, and it ends with nothing.
+    pub spent: FxHashMap<Summand, bool>,
 }
 
 /// What has been learned of one game, beside the tables of its own ruleset.

@@ -3,25 +3,17 @@
 //! Without points, the lead is 1 for a win and -1 for a loss.
 
 use grundy_core::{
-    Budget, Convention, Halt, Int, Minimax, Move, PointGame, Result, Reward, Side, Window, Winner,
+    Budget, Convention, Halt, Int, Move, PointGame, Result, Reward, Side, Window, Winner,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::games::Games;
+use super::games::{Games, Scores};
 use super::rulesets::{Piece, Rulesets, expand, spread};
 use crate::pattern::Subject;
 use crate::{Context, Measure, Summand};
 
 type Position = (Vec<Summand>, Side);
-
-/// What the plain rules have given.
-#[derive(Default)]
-pub(crate) struct Scores {
-    search: Minimax<Position>,
-    /// Whether a component has no part in any sum: nobody can move in it, and it ends with nothing.
-    spent: FxHashMap<Summand, bool>,
-}
 
 struct Sums<'a> {
     rules: &'a Rulesets,

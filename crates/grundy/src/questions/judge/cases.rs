@@ -8,11 +8,11 @@ use grundy_core::{
 use grundy_input::Note;
 use grundy_lang::Value;
 use grundy_lang::ir::Kind;
+use grundy_logic::{Dfa, Numeration};
 use itertools::Itertools;
 
-use super::Sampling;
-use super::losses::Clues;
-use super::problem::{Example, Problem};
+use super::problem::Problem;
+use super::terms::{Example, Sampling};
 use crate::pattern::RuleText;
 use crate::questions::batch::template::{Item, Place, Spelling};
 use crate::range::Bounds;
@@ -33,6 +33,15 @@ pub struct Cases<'a> {
     parameters: Vec<Bounds>,
     pub random: Rng,
     pub clues: Clues,
+}
+
+/// What has been found out on the way to losses.
+#[derive(Default)]
+pub struct Clues {
+    /// The automaton of a lone component's outcome, once that has been sought.
+    pub losses: Option<Option<(Numeration, Dfa)>>,
+    /// For each way, how many times in a row it has run out of work.
+    pub failures: [usize; 4],
 }
 
 /// A game with no moves, whose positions are a parameter's values.

@@ -8,8 +8,8 @@ use grundy_patterns::emit::{Entry, Job, Language, Method, Output};
 use grundy_patterns::synthesis::Search;
 use itertools::Itertools;
 
-use super::Judge;
 use super::problem::Problem;
+use super::terms::Judge;
 use crate::evaluate::Oracle;
 use crate::obstacle::optional;
 use crate::pattern::{Effort, RuleText, Subject, search, varying};

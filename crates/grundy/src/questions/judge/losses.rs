@@ -1,12 +1,12 @@
 //! Cases that are built and not drawn: losses, which are rare; near misses; and a pattern's exceptions.
 
 use grundy_core::{Arg, Component, Convention, Int, Nat, Result, Winner};
-use grundy_logic::{Dfa, Linear, Numeration};
+use grundy_logic::Linear;
 use grundy_patterns::prove;
 use itertools::Itertools;
 
 use super::cases::Cases;
-use super::problem::Example;
+use super::terms::Example;
 use crate::evaluate::{Oracle, summands};
 use crate::obstacle::optional;
 use crate::pattern::proof::{any_automaton, logic};
@@ -20,15 +20,6 @@ const WORK: u64 = 1_000_000_000;
 const STEPS: usize = 256;
 const NUMBERS: usize = 1 << 16;
 const EXCEPTIONS: usize = 32;
-
-/// What has been found out on the way.
-#[derive(Default)]
-pub struct Clues {
-    /// The automaton of a lone component's outcome, once that has been sought.
-    losses: Option<Option<(Numeration, Dfa)>>,
-    /// For each way, how many times in a row it has run out of work.
-    failures: [usize; 4],
-}
 
 type Way<'a> = fn(&mut Cases<'a>, &Example, Context) -> Result<Option<Example>>;
 

@@ -7,7 +7,7 @@ use grundy_core::{Arg, ArgType, Component, Nat};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::problem::Example;
+use super::terms::Example;
 use crate::questions::batch::template::{Case, Count, Item, Place, Spelling, Sum};
 use crate::{Layout, Rules};
 

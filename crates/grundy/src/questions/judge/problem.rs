@@ -1,22 +1,14 @@
 //! A game with a judge's layout, and the true answer to a case.
 
-use grundy_core::{Arg, Component, Error, Hint, Result, Winner};
+use grundy_core::{Arg, Error, Hint, Result, Winner};
 use itertools::Itertools;
 
-use super::Judge;
 use super::paper::Paper;
+use super::terms::{Example, Judge};
 use crate::evaluate::{Oracle, summands};
 use crate::questions::batch::Loader;
 use crate::questions::batch::template::{Case, Item, words};
 use crate::{Context, Layout, Planner, Record, Reply, Rules, Session, Show, Source};
-
-/// One case.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Example {
-    /// A value for each parameter that is read.
-    pub parameters: Vec<Arg>,
-    pub sum: Vec<Component>,
-}
 
 pub struct Problem<'a> {
     pub judge: &'a Judge,
@@ -30,13 +22,6 @@ pub struct Problem<'a> {
     loader: Option<(Loader<'a>, Vec<(String, String)>)>,
     /// The values that the planner's game has for the others.
     loaded: Vec<Arg>,
-}
-
-impl Example {
-    pub fn numbers(&self) -> usize {
-        let own = |arg: &Arg| if let Arg::List(entries) = arg { entries.len() } else { 1 };
-        self.parameters.iter().chain(self.sum.iter().flat_map(Component::args)).map(own).sum()
-    }
 }
 
 impl<'a> Problem<'a> {

@@ -5,9 +5,17 @@ use itertools::Itertools;
 
 use super::cases::Cases;
 use super::losses::numbers_mut;
-use super::problem::{Example, Problem};
-use super::stress::Failure;
+use super::problem::Problem;
+use super::terms::Example;
 use crate::obstacle::optional;
+
+/// Cases that a program gets wrong together.
+pub struct Failure {
+    pub examples: Vec<Example>,
+    pub input: String,
+    pub expected: String,
+    pub got: String,
+}
 
 /// The most runs of the program.
 const RUNS: usize = 400;

@@ -4,9 +4,10 @@ use grundy_core::{Component, Error, Hint, Nat, Result, abridged};
 use itertools::Itertools;
 
 use super::cases::Cases;
-use super::problem::{Example, Problem};
+use super::problem::Problem;
+use super::shrink::{self, Failure};
+use super::terms::{Example, Judge, Sampling};
 use super::tests::Schedule;
-use super::{Judge, Sampling, shrink};
 use crate::questions::check::options;
 use crate::{Check, Counterexample, Layout, Measure, Range, Record, Rules, Session, Show, Source};
 
@@ -16,14 +17,6 @@ const USUAL: usize = 1000;
 
 /// Gives a program some input, and returns what it printed, or as `Err` how it failed.
 type Program<'a> = &'a mut dyn FnMut(&str) -> Result<Result<String, String>>;
-
-/// Cases that a program gets wrong together.
-pub struct Failure {
-    pub examples: Vec<Example>,
-    pub input: String,
-    expected: String,
-    got: String,
-}
 
 impl Session {
     /// Gives `program` each position of the ranges, smallest first, as text in a `layout`. It returns

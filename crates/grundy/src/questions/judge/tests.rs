@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
-use super::problem::{Example, Problem};
-use super::{Judge, Sampling};
+use super::problem::Problem;
+use super::terms::{Example, Judge, Sampling};
 use crate::questions::batch::template::{Case, Item};
 use crate::{Justification, Record, Session, Show, Source, save};
 
