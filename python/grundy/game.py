@@ -133,7 +133,8 @@ class Function:
         is_object, values = self.encode(position)
         if is_object:
             return f"object({values})"
-        return notation.write(tuple(list(it) if isinstance(it, tuple) else it for it in values))
+        values = [list(it) if isinstance(it, tuple) else it for it in values]
+        return notation.write(values[0] if self.lists == [True] else tuple(values))
 
     def read(self, text: str) -> Any:
         if text in self.names:

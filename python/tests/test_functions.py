@@ -88,3 +88,21 @@ def test_a_function_gets_back_the_objects_that_it_gave():
         assert winners == ["first", "second", "second"]
         with pytest.raises(grundy.InputError, match="only be integers"):
             grundy.table(game, range(3), flag)
+
+
+def test_a_position_with_lists_can_be_solved():
+    @grundy.Game.from_moves
+    def lone(xs: tuple[int, ...]):
+        return [xs[1:]] if xs else []
+
+    @grundy.Game.from_moves
+    def first(xs: tuple[int, ...], n):
+        return [(xs[1:], n)] if xs else []
+
+    @grundy.Game.from_moves
+    def last(n, xs: tuple[int, ...]):
+        return [(n, xs[1:])] if xs else []
+
+    for xs in [(), (3,), (3, 9), (3, 9, 1)]:
+        for game, position in [(lone, xs), (first, (xs, 5)), (last, (5, xs))]:
+            assert grundy.solve(game, position).value == len(xs) % 2

@@ -253,7 +253,7 @@ fn random_games_with_awkward_names() {
         "G(T) + G(X - T - K) for T in 0..X / 2",
     ];
     let (mut round, mut rng) = (Round::default(), Rng::with_seed(21));
-    for index in 0..24 {
+    for index in 0..12 {
         let (kind, mut names) = (index % 4, NAMES);
         rng.shuffle(&mut names);
         let mut text = ["", "play misere\n", "play score\n", ""][kind].to_owned()

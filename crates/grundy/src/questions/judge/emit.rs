@@ -110,9 +110,7 @@ impl Emitter<'_> {
                 match optional(self.by_pattern(&pattern, subject, entry, ends_at_zeros))?.flatten()
                 {
                     Some(emitted) if emitted.evidence != Evidence::Conjectured => {
-                        for (name, _) in
-                            positive.iter().filter(|_| self.problem.rules().file.is_some())
-                        {
+                        for (name, _) in positive.iter().filter(|_| game.find().is_none()) {
                             self.session.notes.send(Note::Reading(format!(
                                 "the program is for {name} >= 1; a line such as `given {name} >= 0` states another range"
                             )));
