@@ -3,7 +3,7 @@
 import { button, fill, h, textInput } from "./dom";
 import examples from "./gallery.json";
 import type { Reply } from "./protocol";
-import { remember } from "./saving";
+import { navigate } from "./saving";
 import { BLANK, type State, type Store } from "./state";
 import { language, say } from "./words";
 
@@ -109,8 +109,7 @@ export class Gallery {
 
   private card(title: string, sentence: string, state: () => State): HTMLButtonElement {
     const choose = (): void => {
-      remember(this.store.state);
-      this.store.set(state());
+      navigate(this.store, state());
       this.element.close();
     };
     return button([h("strong", {}, title), h("span", {}, sentence)], choose, "card");

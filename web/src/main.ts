@@ -57,7 +57,7 @@ function header(store: Store, gallery: Gallery): HTMLElement {
   };
   const setLanguage = async (choice: string): Promise<void> => {
     prefer("language", choice);
-    await updateAddress(store.state);
+    await updateAddress(store);
     location.reload();
   };
   setTheme(preference("theme", THEMES));
@@ -95,7 +95,7 @@ function header(store: Store, gallery: Gallery): HTMLElement {
     {},
     h("h1", {}, "grundy ", h("span", {}, say("playground"))),
     button(say("gallery"), () => gallery.element.showModal(), "primary"),
-    copyButton(say("copyLink"), () => updateAddress(store.state)),
+    copyButton(say("copyLink"), () => updateAddress(store)),
     h(
       "div",
       { className: "preferences" },
@@ -125,8 +125,6 @@ document.body.append(
 );
 keep(store);
 if (warning) gallery.element.onclose = () => warning.remove();
-// Only a link from outside changes the fragment in this way.
-addEventListener("hashchange", () => location.reload());
 
 const lists = await new Solver().ask(request(OPENING, "lists", {}));
 if (lists && !("error" in lists)) {

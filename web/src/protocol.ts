@@ -64,10 +64,7 @@ export interface Questions {
     object,
     { games: (Entry & { example: string })[]; functions: { name: string; arguments: string }[] },
   ];
-  about: [
-    object,
-    { parameters: string[]; form: string; sides: boolean; points: boolean; entry: Entry | null },
-  ];
+  about: [object, { parameters: string[]; sides: boolean; points: boolean; entry: Entry | null }];
   table: [
     { range: string },
     {

@@ -25,26 +25,37 @@ export function prefer(name: string, choice: string): void {
   quietly(() => localStorage.setItem(`grundy.${name}`, choice));
 }
 
+/** The state of this entry of the history. A link from outside has none. */
+function entry(): State | undefined {
+  return quietly(() => checked(history.state));
+}
+
 /** The state that the page opens with, if any. The tab's own copy may be ahead of the address. */
 export async function restore(): Promise<Awaited<ReturnType<typeof link.read>> | undefined> {
   const own = quietly(() => {
     const { address, state } = JSON.parse(sessionStorage.getItem("grundy.state") ?? "");
     return address === location.href ? checked(state) : undefined;
   });
-  return own ?? (location.hash ? link.read(location.hash) : undefined);
+  return own ?? entry() ?? (location.hash ? link.read(location.hash) : undefined);
 }
 
-export async function updateAddress(state: State): Promise<string> {
-  history.replaceState(null, "", await link.write(state));
-  return location.href;
+/** The link to the present state, which also becomes the address. */
+export async function updateAddress(store: Store): Promise<string> {
+  const [{ state }, from] = [store, location.href];
+  const address = new URL(await link.write(state), from).href;
+  // While the link was written, the reader may have gone on, or back.
+  if (state === store.state && from === location.href) history.replaceState(state, "", address);
+  return address;
 }
 
-/** Leaves a state in the history, so that Back returns to it. */
-export async function remember(state: State): Promise<void> {
-  history.pushState(null, "", await updateAddress(state));
+/** Goes to another state, from which Back returns at once: it waits for no link to be written. */
+export function navigate(store: Store, to: State): void {
+  history.replaceState(store.state, "");
+  history.pushState(to, "");
+  store.set(to);
 }
 
-/** Keeps the address and the tab's copy up to date, from the first change on. */
+/** Keeps the address and the tab's copy up to date from the first change on, and follows Back. */
 export function keep(store: Store): void {
   const opening = store.state;
   let timer: number | undefined;
@@ -58,7 +69,13 @@ export function keep(store: Store): void {
       if (state === opening) return;
       copy();
       clearTimeout(timer);
-      timer = setTimeout(() => updateAddress(store.state).then(copy), MILLISECONDS_PER_LINK);
+      timer = setTimeout(() => updateAddress(store).then(copy), MILLISECONDS_PER_LINK);
     },
   );
+  addEventListener("popstate", () => {
+    clearTimeout(timer);
+    const state = entry();
+    if (state) store.set(state);
+    else location.reload();
+  });
 }

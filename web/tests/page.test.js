@@ -227,16 +227,47 @@ test("a click moves only where it points", async () => {
   }
 });
 
-test("Back returns to one's own rules after another game is chosen", () =>
+test("Back returns to one's own rules, whether or not the address has caught up", async () => {
+  const [own, other] = ["move heap(n - 7)", "cut it in two"];
+  for (const [afterTyping, afterChoosing] of [
+    [0, 0],
+    [1000, 0],
+    [0, 1000],
+  ]) {
+    await site.visit(
+      "",
+      async (page) => {
+        const shows = (text) => page.locator(".cm-content", { hasText: text }).waitFor();
+        // The timers that write the address run only when the test lets them.
+        const pass = async (milliseconds) => {
+          const before = page.url();
+          await page.clock.runFor(milliseconds);
+          if (milliseconds) await page.waitForURL((it) => it.href !== before);
+        };
+        await settled(page, "table");
+        await page.clock.pauseAt(Date.now() + 3600e3);
+        await typeRules(page, own);
+        await pass(afterTyping);
+        await choose(page, "lasker");
+        await pass(afterChoosing);
+        await page.clock.resume();
+        await page.evaluate(() => history.back());
+        await shows(own);
+        await page.reload();
+        await shows(own);
+        await page.evaluate(() => history.forward());
+        await shows(other);
+      },
+      { prepare: (page) => page.clock.install() },
+    );
+  }
+});
+
+test("a link that is pasted over the address opens", () =>
   site.visit("", async (page) => {
     await typeRules(page, "move heap(n - 7)");
-    await choose(page, "chomp");
-    await page.waitForFunction(
-      () =>
-        JSON.parse(sessionStorage["grundy.state"]).address === location.href && history.length > 2,
-    );
-    await page.goBack();
-    await page.locator(".cm-content", { hasText: "move heap(n - 7)" }).waitFor();
+    await page.goto(site.address + link({ text: "move heap(n - 5)" }));
+    await page.locator(".cm-content", { hasText: "move heap(n - 5)" }).waitFor();
   }));
 
 test("a link of version 1 opens", () =>

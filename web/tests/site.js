@@ -62,6 +62,9 @@ export class Site {
       permissions: ["clipboard-read", "clipboard-write"],
       ...options,
     });
+    // A busy machine must give the same answers, so no question or wait is near its time limit.
+    context.setDefaultTimeout(300e3);
+    await context.addInitScript(() => localStorage.setItem("grundy.seconds", "600"));
     const [page, faults] = [await context.newPage(), []];
     page.on("pageerror", (error) => faults.push(error));
     context.on("request", (request) => {

@@ -98,7 +98,7 @@ pub fn answer(
     *advised = advice.as_ref().map(|it| (any_key(&it.turn, &legal), it.turn.clone()));
     let advice = advice.as_ref().map(|Advice { winner, evidence, turn, lead, .. }| {
         turn.report()
-            .with("key", any_key(turn, &legal))
+            .with("key", advised.as_ref().map(|(key, _)| key))
             .with("winner", winner.name())
             .with("evidence", evidence.name())
             .with("lead", lead.as_ref())

@@ -31,7 +31,6 @@ pub fn answer(
             let rules = rules().or_else(|_| bare.load(source.clone()))?;
             let about = Report::default()
                 .with("parameters", rules.parameters())
-                .with("form", rules.forms()[0].to_string())
                 .with("sides", rules.has_sides())
                 .with("points", rules.has_points())
                 .with("entry", session.entry(&source).ok().map(|(entry, _)| entry.report()));
