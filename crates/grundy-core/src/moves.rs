@@ -244,7 +244,7 @@ impl<'a> Site<'a> {
 }
 
 /// What a move brings the mover.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reward {
     /// Points, which may be negative.
     pub gain: Int,

@@ -19,11 +19,13 @@ use crate::log::{Census, Log};
 use crate::native::{CodeCache, Native};
 use crate::outcomes::{OutcomeTable, Row};
 use crate::pruned::Pruned;
+use crate::rewriting::Rewriting;
 use crate::shapes::{self, AmountList, FindKernel, TakeAndBreak};
 use crate::store::recurrence::{Combine, Recurrence};
 use crate::symmetry::Order;
 
 const RULES: Basis = Basis::computed("a table from the rules");
+const PRUNED: Basis = Basis::computed("pruned search");
 const AMOUNTS: &str = "the rules take from a list of amounts, each of which was evaluated once";
 /// How many numbers the caller's own searches meet before it is asked whether play ends.
 const FIRST_LOAD: usize = 1 << 17;
@@ -70,6 +72,7 @@ pub(crate) struct RuleGame {
     /// One of many games that never splits looks for it only when it is asked for more than who wins a
     /// small heap.
     code: OnceCell<Option<RefCell<TakeAndBreak>>>,
+    rewriting: RefCell<Rewriting>,
     /// Each for normal and for misère play, and made when it is first needed.
     values: [OnceCell<RefCell<Tables>>; 2],
     outcomes: [OnceCell<RefCell<OutcomeTable>>; 2],
@@ -106,6 +109,7 @@ impl RuleGame {
         let game = Self {
             find_kernel,
             code: OnceCell::new(),
+            rewriting: Rewriting::new(program.clone(), fastest).into(),
             values: Default::default(),
             outcomes: Default::default(),
             search: prunes.then(|| Search::new(Pruned(program.clone(), ceiling.clone())).into()),
@@ -254,6 +258,9 @@ impl Ruleset for RuleGame {
                 return Ok(Some(known));
             }
         }
+        if let Some(value) = self.rewriting.borrow_mut().value(piece, budget)? {
+            return RULES.gives(value.into());
+        }
         self.evaluate(Convention::Normal, piece, budget)
     }
 
@@ -262,15 +269,16 @@ impl Ruleset for RuleGame {
             return Ok(None);
         };
         self.shared.log.say("pruned search found who wins");
-        if let Some(outcomes) = self.outcomes().filter(|_| value == 0) {
+        if let Some(has) = self.rewriting.borrow_mut().has_value(piece, value, budget)? {
+            return PRUNED.gives(has);
+        } else if let Some(outcomes) = self.outcomes().filter(|_| value == 0) {
             return outcomes.loses(piece, Convention::Normal, budget);
         }
         self.ceiling.start(piece);
         match search.borrow_mut().has_value(std::slice::from_ref(piece), value, budget) {
             // The engine shows a cycle by the line that closes it.
             Err(error) if error.kind() == ErrorKind::Cycle => Ok(None),
-            has => Basis::computed("pruned search")
-                .gives(has.map_err(|error| self.ceiling.explain(error))?),
+            has => PRUNED.gives(has.map_err(|error| self.ceiling.explain(error))?),
         }
     }
 
@@ -387,6 +395,7 @@ impl Outcomes for RuleGame {
         if self.is_start(last)
             || !matches!(play, Convention::Normal | Convention::Misere)
             || last.numbers().any(|it| *it > SMALL_HEAP.into()) && self.code().is_some()
+            || play == Convention::Normal && self.rewriting.borrow_mut().covers(last, budget)
         {
             return Ok(None);
         }
@@ -409,7 +418,7 @@ impl Outcomes for RuleGame {
 impl Drop for RuleGame {
     fn drop(&mut self) {
         let log = &self.shared.log;
-        let mut is_valued = self.largest.borrow().is_some();
+        let mut is_valued = self.largest.borrow().is_some() | self.rewriting.borrow().report(log);
         for tables in self.values.iter().filter_map(OnceCell::get) {
             is_valued |= tables.borrow().engine.report(log);
         }

@@ -27,6 +27,7 @@ mod native;
 mod outcomes;
 mod partizan;
 mod pruned;
+mod rewriting;
 mod scoring;
 mod shapes;
 mod store;

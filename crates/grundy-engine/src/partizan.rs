@@ -14,6 +14,7 @@ use grundy_partizan::{Partizan, Value};
 use crate::engine::Engine;
 use crate::game::{Evaluator, Shared};
 use crate::native::Native;
+use crate::rewriting::Rewriting;
 use crate::shapes::{FindKernel, TakeAndBreak};
 use crate::store::recurrence::{Combine, Recurrence};
 use crate::symmetry::Order;
@@ -21,6 +22,7 @@ use crate::symmetry::Order;
 pub(crate) struct PartizanGame {
     program: Arc<Program>,
     shared: Shared,
+    rewriting: RefCell<Rewriting>,
     engine: RefCell<Engine>,
     largest_amount: OnceCell<Option<usize>>,
     find_kernel: FindKernel,
@@ -45,6 +47,7 @@ impl PartizanGame {
         );
         let engine = Engine::new(program.clone(), recurrence, order, native).into();
         Self {
+            rewriting: Rewriting::new(program.clone(), evaluator == Evaluator::Fastest).into(),
             program,
             shared,
             engine,
@@ -75,8 +78,9 @@ impl Partizan for PartizanGame {
     }
 
     fn value(&self, piece: &Component, budget: &Budget) -> Result<Known<Value>> {
+        let form = self.rewriting.borrow_mut().form(piece, budget)?;
         Basis::computed("canonical forms from the rules")
-            .gives(self.engine.borrow_mut().form(piece, budget)?)
+            .gives(form.map_or_else(|| self.engine.borrow_mut().form(piece, budget), Ok)?)
     }
 
     fn largest_amount(&self) -> Option<usize> {
@@ -115,6 +119,7 @@ impl Partizan for PartizanGame {
 
 impl Drop for PartizanGame {
     fn drop(&mut self) {
+        self.rewriting.borrow().report(&self.shared.log);
         self.engine.borrow().report(&self.shared.log);
     }
 }

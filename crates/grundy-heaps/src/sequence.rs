@@ -245,7 +245,7 @@ impl Sequence {
             row.extend((0..=(last - first).min(CHUNK as u64 - 1)).map(|offset| first + offset));
             budget.spend(4 * row.len())?;
             self.replace_by_values(&mut row, budget)?;
-            let bound = (self.max() as usize + 1).next_power_of_two();
+            let bound = with_store!(&self.table.past.values, store => store.bound());
             counts.add(first, row.iter().map(|&value| value as usize), bound);
         }
         Ok(Some((counts.totals(&takes), basis)))

@@ -135,7 +135,7 @@ fn write_text(
         .try_for_each(|(name, value)| out.field("with", format_args!("{name} = {value}")))?;
     input.iter().try_for_each(|input| out.field("input", input.trim_end()))?;
     out.field("expected", expected)?;
-    out.field("got", got)?;
+    out.field("got", if got.is_empty() { "(nothing)" } else { got })?;
     let listed = options
         .iter()
         .map(|(to, entry)| format!("{to} ({entry})"))

@@ -6,6 +6,7 @@ mod expressions;
 mod large;
 mod outcomes;
 mod random;
+mod rewriting;
 mod shapes;
 
 use std::sync::{Arc, Mutex};

@@ -10,6 +10,9 @@ use grundy_lang::ir::{Base, Clause, Expr, Fold, Function, Game, Kind, Line, Op, 
 
 use super::job::{Entry, Job, Method};
 
+const NO_SUM: &str =
+    "a move splits, and a program adds up parts only by their values under normal play";
+
 pub struct Lowering<'a>(pub &'a Job<'a>);
 
 pub fn typed(kind: Kind, ty: Type) -> Expr {
@@ -168,7 +171,7 @@ impl Lowering<'_> {
         let (join, fold) = match entry {
             Entry::Grundy { .. } => (Ok(Op::BitXor), Fold::Xor),
             Entry::Number => (Ok(Op::Add), Fold::Sum),
-            _ => (Err(Error::input("a move splits, and such entries do not add up")), Fold::Sum),
+            _ => (Err(Error::input(NO_SUM)), Fold::Sum),
         };
         let of = |part| self.entry_for(part, mover);
         Ok(match &position.kind {

@@ -103,11 +103,12 @@ impl Writer {
         };
         let head = match language {
             Language::Python => {
-                return Ok([
-                    vec![format!("@{remember}")],
-                    language.function(&name, &args, Some(Type::INT), body),
-                ]
-                .concat());
+                // A call that spreads a tuple would take the machine's stack, which deep play overflows.
+                let slots = (0..like.args.len()).chain(lowering.has_mover().then_some(mover));
+                let names = slots.map(|slot| self.names.local(slot)).join(", ");
+                body.insert(0, format!("[{names}] = position_"));
+                let own = language.function(&name, &["position_".into()], Some(Type::INT), body);
+                return Ok([vec![format!("@{remember}")], own].concat());
             }
             Language::Cpp => format!("return {remember}({table}, {key}, [&]() -> Int"),
             Language::Rust => {

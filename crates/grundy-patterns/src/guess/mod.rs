@@ -2,8 +2,7 @@
 //!
 //! Each guesser knows one family. It sees the first half of the table only, and may leave a few
 //! small exceptions, the axes and the diagonal to `Fitter::patch`. A guess counts only once its
-//! text, run by the interpreter, has also given the rest of the table. Guessers never divide or
-//! shift a negative number, so emitted code can use its language's own `/`.
+//! text, run by the interpreter, has also given the rest of the table.
 
 mod beatty;
 mod candidate;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use grundy_core::{
     Budget, Component, Error, Flow, Halt, Hint, Label, Labels, Move, Moves, Nat, Need, Result,
-    abridged,
+    Reward, abridged,
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -21,8 +21,8 @@ pub(crate) struct Collector<'a> {
     pub wanted: &'a Wanted,
     kept: Vec<Turn>,
     count: Nat,
-    /// The results met so far, as each part with its summand, so that equal ones count once.
-    seen: FxHashSet<(usize, Vec<Summand>)>,
+    /// The results met so far, as the reward and each part with its summand, so that equal ones count once.
+    seen: FxHashSet<(usize, Reward, Vec<Summand>)>,
     labels_seen: IndexSet<String>,
     /// Whether some piece may have winning moves that could not be found.
     is_partial: bool,
@@ -88,7 +88,7 @@ impl<'a> Collector<'a> {
 
     /// Takes the move that ends the game at a piece.
     pub fn offer_ending(&mut self, rules: &Rulesets, index: usize) -> Flow {
-        if self.seen.insert((self.sum.pieces[index].summand, Vec::new())) {
+        if self.seen.insert((self.sum.pieces[index].summand, Reward::default(), Vec::new())) {
             self.count += 1u8;
             if *self.wanted != Wanted::Count
                 && (self.need() != Need::Extremes || self.kept.is_empty())
@@ -113,8 +113,9 @@ impl<'a> Collector<'a> {
         parts.for_each(|(part, copies)| *counts.entry(part).or_default() += copies);
         let parts = counts.into_iter().map(|((at, part), copies)| (at, part.times(&copies)));
         self.budget.spend(256 * turn.len())?;
-        let is_new =
-            self.seen.insert((turn.first().map_or(0, |first| first.index), parts.collect()));
+        let first = turn.first().map(|first| (first.index, first.made.reward.clone()));
+        let (index, reward) = first.unwrap_or_default();
+        let is_new = self.seen.insert((index, reward, parts.collect()));
         self.count += u8::from(is_new);
         match self.wanted {
             Wanted::Count | Wanted::Winner => {}

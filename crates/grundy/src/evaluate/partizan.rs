@@ -48,7 +48,11 @@ pub fn value(games: &mut Games, game: usize, piece: &Component, cx: Context) -> 
     } else if piece.numbers().any(|number| *number > u32::MAX.into())
         && let Some(amount) = ruleset.largest_amount()
     {
-        let room = cx.budget.room_for(&(piece.number(0) / amount.max(1)), 64, "heaps");
+        let room = cx.budget.room_for(
+            &(piece.number(0) / amount.max(1)),
+            64,
+            "smaller heaps that play passes",
+        );
         room.map_err(|error| error.and("their values have no period, and the outcomes of a sum's parts do not give its own"))?;
     }
     if let Some(value) = cx.accept(ruleset.value(piece, cx.budget)?) {

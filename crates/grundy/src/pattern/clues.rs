@@ -6,8 +6,25 @@ use grundy_patterns::guess::Sample;
 use grundy_patterns::synthesis::{Datum, Example, Problem};
 use itertools::Itertools;
 
+use crate::Measure;
+
+/// What a table's entries are called, and the positions whose entry is 0.
+pub fn names(is_outcome: bool, is_score: bool) -> [&'static str; 2] {
+    match (is_outcome, is_score) {
+        (true, _) => ["outcomes", "losing:"],
+        (_, true) => ["scores", "drawn:"],
+        _ => ["values", "losing:"],
+    }
+}
+
 /// The error that shows what a person would look at next.
-pub fn nothing_fits(sample: &Sample, refuted: Option<String>, nearest: Option<String>) -> Error {
+pub fn nothing_fits(
+    sample: &Sample,
+    of: Measure,
+    refuted: Option<String>,
+    nearest: Option<String>,
+) -> Error {
+    let [what, at_zero] = names(sample.is_outcome, of == Measure::Score);
     let Sample { entries, side, .. } = sample;
     let name = |index| sample.point(index).iter().join(",");
     let (wanted, mut lines) = (sample.wanted().map(|(index, _)| index), Vec::new());
@@ -18,7 +35,7 @@ pub fn nothing_fits(sample: &Sample, refuted: Option<String>, nearest: Option<St
         let first =
             by_sum.sorted_by_key(|&index| sample.point(index).iter().sum::<usize>()).take(32);
         lines.push(format!(
-            "values:    {} (to search for at oeis.org)",
+            "{what}:    {} (to search for at oeis.org)",
             first.map(|index| entries[index]).join(",")
         ));
     }
@@ -27,7 +44,7 @@ pub fn nothing_fits(sample: &Sample, refuted: Option<String>, nearest: Option<St
         .clone()
         .k_smallest_by_key(20, |&index| (sample.point(index).iter().sum::<usize>(), index));
     lines.push(format!(
-        "losing:    {} ({} of {})",
+        "{at_zero:11}{} ({} of {})",
         first.map(name).join(separator),
         zeros.count(),
         wanted.count()
@@ -44,7 +61,6 @@ pub fn nothing_fits(sample: &Sample, refuted: Option<String>, nearest: Option<St
     });
     lines.push(format!("growth:    {}", growth.format(", ")));
     lines.extend(nearest);
-    let what = if sample.is_outcome { "outcomes" } else { "values" };
     let error = Error::new(
         ErrorKind::NoPattern,
         format!("no pattern was found in the {what} up to {}", side - 1),

@@ -359,7 +359,12 @@ impl Finder<'_> {
                 Pattern { remarks: remark.into_iter().collect(), ..pattern }
             }
             (None, None) => {
-                return Err(nothing_fits(sample, self.refuted.clone(), self.nearest.clone()));
+                return Err(nothing_fits(
+                    sample,
+                    subject.of,
+                    self.refuted.clone(),
+                    self.nearest.clone(),
+                ));
             }
         };
         match proof {

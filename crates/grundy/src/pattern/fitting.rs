@@ -6,7 +6,7 @@ use grundy_patterns::guess::PatternKind;
 use grundy_patterns::synthesis::{Datum, Example, Problem, Search};
 use itertools::Itertools;
 
-use super::clues::{nearest, show};
+use super::clues::{names, nearest, show};
 use super::{Derivation, Pattern, Subject};
 use crate::Context;
 
@@ -54,12 +54,12 @@ pub fn fit(
             "no pattern was found, as nothing small enough to be solved is `given`",
         ));
     }
-    let what = if problem.is_outcome { "outcomes" } else { "values" };
+    let [what, at_zero] = names(problem.is_outcome, problem.is_score);
     let message = format!("no pattern was found in the {what} of {}", extent(problem));
     let losing = problem.examples.iter().filter(|example| example.entry == 0).collect_vec();
     let first = losing.iter().k_smallest_by_key(12, |it| (it.size(), &it.inputs));
     let first = first.map(|example| show(problem, example)).join(" ");
-    let losing = format!("losing:    {first} ({} of {})", losing.len(), problem.examples.len());
+    let losing = format!("{at_zero:11}{first} ({} of {})", losing.len(), problem.examples.len());
     Err(Error::new(ErrorKind::NoPattern, message)
         .showing([losing].into_iter().chain(partial).join("\n")))
 }

@@ -80,7 +80,7 @@ pub fn find(
             numbers.iter().map(|it| search_table(it, &[], &constants, effort.search, cx.budget));
         let guesses = searched
             .collect::<Result<Result<Vec<_>, _>>>()?
-            .map_err(|nearest| nothing_fits(&numbers[0], None, nearest))?;
+            .map_err(|nearest| nothing_fits(&numbers[0], subject.of, None, nearest))?;
         let found = conjecture(subject, &numbers, guesses).about(text, subject);
         if numbers.len() == 1 {
             match found.by_induction(subject, effort, cx.budget)? {

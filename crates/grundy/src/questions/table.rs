@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Convention, Error, Nat, Result, SparseSpace, Winner};
+use grundy_core::{Budget, Convention, Error, Nat, Result, SparseSpace, Totals, Winner};
 use grundy_partizan::OutcomeClass;
 
 use super::check::options;
@@ -177,16 +177,7 @@ impl Session {
         let sparse_space =
             if let Some((heaps, (totals, basis))) = heaps.clone().zip(known.flatten()) {
                 cx.rely_on(basis);
-                let first = Some(totals.argmax - heaps.start());
-                let (count, zeros) = (heaps.end() - heaps.start() + 1, totals.zeros);
-                sums = Sums {
-                    count,
-                    zeros,
-                    sum: totals.sum.into(),
-                    max: totals.max.into(),
-                    first,
-                    ..sums
-                };
+                sums = Sums::of(&totals, heaps);
                 totals.sparse_space
             } else {
                 fill(&mut planner, 0, &range, measure, &mut sums, cx)?;
@@ -251,6 +242,17 @@ struct Sums {
 }
 
 impl Sums {
+    fn of(totals: &Totals, heaps: RangeInclusive<u64>) -> Self {
+        Self {
+            count: heaps.end() - heaps.start() + 1,
+            zeros: totals.zeros,
+            endless: 0,
+            sum: totals.sum.into(),
+            max: totals.max.into(),
+            first: Some(totals.argmax - heaps.start()),
+        }
+    }
+
     fn add(&mut self, sum: Nat, max: Nat, place: impl FnOnce() -> usize) {
         self.sum += sum;
         if self.first.is_none() || max > self.max {

@@ -327,6 +327,23 @@ fn a_sum_of_large_numbers_does_not_overflow() {
 }
 
 #[test]
+fn python_plays_a_million_moves_deep() {
+    let (rules, folder) =
+        ("play score; move heap(n - 1) gains n % 2", tempfile::tempdir().unwrap());
+    let program = Session::default().emit(
+        Source::Text(rules.into()),
+        &judge("n"),
+        Language::Python,
+        Approach::Table,
+    );
+    std::fs::write(folder.path().join("deep.py"), program.unwrap().code).unwrap();
+    // The second player takes every odd heap.
+    assert!(
+        shell(folder.path(), "echo 1000000 | python3 deep.py").is_none_or(|it| it == "-500000\n")
+    );
+}
+
+#[test]
 fn a_list_that_stands_for_pieces_has_no_moves_of_its_own() {
     let mut session = Session::default();
     session.budget = session.budget.allowing(1 << 28);

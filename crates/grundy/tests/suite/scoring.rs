@@ -242,6 +242,19 @@ fn a_gain_that_tells_entries_apart_keeps_their_order() {
 }
 
 #[test]
+fn moves_to_one_position_are_apart_if_their_rewards_are() {
+    let rules =
+        "play score; move heap(0) if n == 1; move heap(0) if n == 1 again; move heap(n - 1)";
+    let session = Session::default();
+    let position = session.position_of(Some(text(rules)), &["1"], None).unwrap();
+    let moves = session.solve(position, &Wanted::All).unwrap().moves;
+    assert_eq!(
+        moves.iter().map(|it| it.reward.as_ref().unwrap().again).collect_vec(),
+        [false, true]
+    );
+}
+
+#[test]
 fn the_files_give_known_scores() {
     for (name, position, score) in [
         ("ends", "", 7),

@@ -358,10 +358,6 @@ impl Emitter<'_> {
             );
         };
         self.probe(entry)?;
-        if self.size()?.is_none_or(|size| size > SMALL.into()) {
-            let text = "the program solves by the rules, so its time and memory grow with the positions that play reaches";
-            self.session.notes.send(Note::Reading(text.into()));
-        }
         let method = "a table of the positions that play reaches";
         let mut remarks =
             vec![format!("Evidence: {} ({method}, under {} play).", Evidence::Computed, cx.play)];
@@ -371,6 +367,10 @@ impl Emitter<'_> {
         let program = Program::read(text.source.clone(), &Notes::default(), cx.budget)?;
         let code =
             self.write((&program, &text.set), (entry, Method::Table), ends_at_zeros, remarks)?;
+        if self.size()?.is_none_or(|size| size > SMALL.into()) {
+            let text = "the program solves by the rules, so its time and memory grow with the positions that play reaches";
+            self.session.notes.send(Note::Reading(text.into()));
+        }
         Ok(Emitted { code, evidence: Evidence::Computed, method: method.into() })
     }
 
