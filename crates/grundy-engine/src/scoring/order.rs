@@ -77,20 +77,14 @@ impl Trials {
             let (low, high) =
                 (if falls { 0 } else { start }, start + (self.highest[slot] - start) * slack);
             let (origin, step) = if rises { (high as i64, -1) } else { (low as i64, 1) };
-            axes.push(Axis {
-                slot,
-                origin,
-                step,
-                size: usize::try_from(high - low + 1).ok()?,
-                stride: 0,
-            });
+            let size = usize::try_from(high - low + 1).ok()?;
+            let reach = usize::try_from(self.reach[slot] * slack * slack).ok()?.clamp(1, size);
+            axes.push(Axis { slot, origin, step, size, stride: 0, reach });
         }
         axes.iter_mut().try_rfold(sides, |stride, axis| {
             axis.stride = stride;
             stride.checked_mul(axis.size).filter(|&cells| cells < usize::MAX >> 8)
         })?;
-        let reach =
-            usize::try_from(self.reach[axes[0].slot] * slack * slack).ok()?.clamp(1, axes[0].size);
-        open.is_empty().then_some(Layout { axes, sides, reach })
+        open.is_empty().then_some(Layout { axes, sides })
     }
 }

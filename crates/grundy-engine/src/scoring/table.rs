@@ -1,8 +1,10 @@
 //! A table of scores, of which only one block is in memory.
 //!
 //! The table is cut into blocks along its first axis. A block needs only the last few slabs before it,
-//! and those are kept. So any block can be filled again, as a line of play comes to it.
+//! and those are kept. So any block can be filled again, as a line of play comes to it. Where rows are
+//! long, a few of their cells are kept too, and then one *tile* of the block is filled again.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Result, Side};
@@ -11,7 +13,7 @@ use grundy_lang::ir::Program;
 use super::lister::collector;
 use crate::native::Native;
 use crate::store::collector::{Collector, Listed};
-use crate::store::layout::{Layout, UNKNOWN};
+use crate::store::layout::{Axis, Layout, UNKNOWN};
 use crate::symmetry::Order;
 
 /// A table of no more cells than this is one block.
@@ -31,28 +33,66 @@ pub struct ScoreTable {
     /// A margin and then a block, with the block's index once it is filled.
     cells: Vec<i64>,
     filled: Option<usize>,
+    /// Whether that is only in some tiles. All its other cells are unknown.
+    is_partial: bool,
+    tiles: Option<Tiles>,
+}
+
+struct Tiles {
+    /// How many cells of a row a tile has, and how many before those it needs.
+    width: usize,
+    fringe: usize,
+    /// For each block that has been filled: row by row, the fringe of each tile but the first.
+    fringes: Vec<Vec<i64>>,
+}
+
+impl Tiles {
+    /// Where the fringes lie in some rows of `length` cells.
+    fn places(&self, rows: Range<usize>, length: usize) -> impl Iterator<Item = usize> + use<> {
+        let Self { width, fringe, .. } = *self;
+        let starts = move |row| (row + width..row + length).step_by(width);
+        rows.step_by(length).flat_map(starts).flat_map(move |start| start - fringe..start)
+    }
 }
 
 impl ScoreTable {
     /// An empty table, unless it would plainly not fit the budget.
     pub fn new(program: &Arc<Program>, layout: Layout, budget: &Budget) -> Option<Self> {
-        let (all, slabs, slab) = (layout.cells(), layout.axes[0].size, layout.axes[0].stride);
-        let (block, margin) = match slabs.saturating_mul(layout.reach).isqrt() {
-            rows if all > SMALL && 4 * rows < slabs => (rows * slab, layout.reach * slab),
+        let (all, Axis { size: slabs, stride: slab, reach, .. }) = (layout.cells(), layout.axes[0]);
+        let (block, margin) = match slabs.saturating_mul(reach).isqrt() {
+            rows if all > SMALL && 4 * rows < slabs => (rows * slab, reach * slab),
             _ => (all, 0),
         };
-        let held = block + margin * (1 + all / block);
+        // The fringes take as much room as the margins.
+        let (fringe, row) = (layout.inner().reach * layout.sides, layout.row());
+        let width = block.checked_div(margin).and_then(|share| share.checked_mul(fringe));
+        let width = width.filter(|&width| width < row / 4 && row <= slab);
+        let tiles = width.map(|width| Tiles { width, fringe, fringes: Vec::new() });
+        let held = block + margin * (1 + all / block) * (1 + usize::from(tiles.is_some()));
         budget.room_for(&held.into(), 2 * size_of::<i64>(), "cells").ok()?;
         budget.time_for(&(4 * all).into(), "the table").ok()?;
         let (native, collector) =
             (Native::sweeping(program.clone(), layout.clone()), collector(program, Order::Kept));
         let (margins, cells) = (vec![vec![UNKNOWN; margin].into()], Vec::new());
-        Some(Self { layout, native, collector, block, margin, margins, cells, filled: None })
+        let (filled, is_partial) = (None, false);
+        Some(Self {
+            layout,
+            native,
+            collector,
+            block,
+            margin,
+            margins,
+            cells,
+            filled,
+            is_partial,
+            tiles,
+        })
     }
 
     /// How many cells it has, and how many of those are in memory.
     pub fn sizes(&self) -> [usize; 2] {
-        [self.layout.cells(), self.cells.len() + self.margin * self.margins.len()]
+        let fringes: usize = self.tiles.iter().flat_map(|it| &it.fringes).map(Vec::len).sum();
+        [self.layout.cells(), self.cells.len() + self.margin * self.margins.len() + fringes]
     }
 
     /// The mover's lead, if the table has it.
@@ -60,45 +100,105 @@ impl ScoreTable {
         let Some(place) = self.layout.place(args).map(|it| it + mover as usize) else {
             return Ok(None);
         };
+        let (index, mut has_tiled) = (place / self.block, false);
         loop {
             let at =
                 self.filled.and_then(|index| (place + self.margin).checked_sub(index * self.block));
-            if let Some(&cell) = at.and_then(|at| self.cells.get(at)) {
+            let cell = at.and_then(|at| self.cells.get(at).copied());
+            if let Some(cell) = cell.filter(|&cell| cell != UNKNOWN || !self.is_partial) {
                 return Ok(Some(cell).filter(|&cell| cell != UNKNOWN));
-            } else if !self.fill((place / self.block).min(self.margins.len() - 1), budget)? {
+            } else if has_tiled {
+                // Play reads further afield than the trial games did.
+                self.tiles = None;
+            }
+            has_tiled = self.tiles.as_ref().is_some_and(|tiles| index < tiles.fringes.len());
+            let is_native = match has_tiled {
+                true => self.fill_tile(place, budget)?,
+                false => self.fill_block(index.min(self.margins.len() - 1), budget)?,
+            };
+            if !is_native {
                 return Ok(None);
             }
         }
     }
 
     /// Fills a block, and says whether there is native code to do so.
-    fn fill(&mut self, index: usize, budget: &Budget) -> Result<bool> {
-        let Self { layout, native, collector, block, margin, margins, cells, filled } = self;
+    fn fill_block(&mut self, index: usize, budget: &Budget) -> Result<bool> {
+        self.begin(index, budget)?;
+        let (own, row) = (self.own_cells(index), self.layout.row());
+        if !self.sweep(index, 0..row, budget)? {
+            return Ok(false);
+        }
+        let end = index * self.block + own.len();
+        if let Some(tiles) = self.tiles.as_mut().filter(|tiles| tiles.fringes.len() == index) {
+            budget.reserve(self.margin * size_of::<i64>())?;
+            tiles.fringes.push(tiles.places(own, row).map(|at| self.cells[at]).collect());
+        }
+        if index + 1 == self.margins.len() && end < self.layout.cells() {
+            budget.report("cells", end, Some(self.layout.cells()));
+            budget.reserve(self.margin * size_of::<i64>())?;
+            self.margins.push(self.cells[self.block..].into());
+        }
+        (self.filled, self.is_partial) = (Some(index), false);
+        Ok(true)
+    }
+
+    /// The same for the tile that has a place.
+    fn fill_tile(&mut self, place: usize, budget: &Budget) -> Result<bool> {
+        let (index, row) = (place / self.block, self.layout.row());
+        let is_begun = self.filled.take() == Some(index);
+        if !is_begun {
+            self.begin(index, budget)?;
+        }
+        let (own, Some(tiles)) = (self.own_cells(index), &self.tiles) else { return Ok(false) };
+        if !is_begun {
+            budget.spend(self.block)?;
+            self.cells[self.margin..].fill(UNKNOWN);
+            tiles
+                .places(own, row)
+                .zip(&tiles.fringes[index])
+                .for_each(|(at, &it)| self.cells[at] = it);
+        }
+        let first = place % row / tiles.width * tiles.width;
+        let is_native = self.sweep(index, first..row.min(first + tiles.width), budget)?;
+        (self.filled, self.is_partial) = (is_native.then_some(index), true);
+        Ok(is_native)
+    }
+
+    /// Makes room for a block after its margin.
+    fn begin(&mut self, index: usize, budget: &Budget) -> Result<()> {
+        let Self { block, margin, margins, cells, filled, .. } = self;
         budget.grow(cells, *margin + *block - cells.len())?;
         cells.resize(*margin + *block, UNKNOWN);
         cells[..*margin].copy_from_slice(&margins[index]);
         *filled = None;
-        let (mut place, end) = (index * *block, layout.cells().min((index + 1) * *block));
-        let (shift, row) = (place.wrapping_sub(*margin), layout.inner().size * layout.sides);
+        Ok(())
+    }
+
+    /// Where a block lies among the `cells`.
+    fn own_cells(&self, index: usize) -> Range<usize> {
+        self.margin..self.margin + self.block.min(self.layout.cells() - index * self.block)
+    }
+
+    /// Fills these `columns` of each row of a block.
+    fn sweep(&mut self, index: usize, columns: Range<usize>, budget: &Budget) -> Result<bool> {
+        let Self { layout, native, collector, block, margin, cells, .. } = self;
+        let (start, end) = (index * *block, layout.cells().min((index + 1) * *block));
+        let (shift, row) = (start.wrapping_sub(*margin), layout.row());
         let mut key = vec![0; 1 + layout.axes.len()];
-        while place < end {
-            let (length, first) =
-                ((row - place % row).min(end - place).min(LONGEST_ROW), place.wrapping_sub(shift));
-            budget.spend(32 + 4 * length)?;
-            layout.position(place, &mut key[1..]);
-            let listed =
-                native.fill(&key, (cells, shift, first..first + length), collector, budget)?;
-            if !matches!(listed, Listed::Done { .. }) {
-                return Ok(false);
+        for origin in (start - start % row..end).step_by(row) {
+            let stop = end.min(origin + columns.end);
+            for place in (start.max(origin + columns.start)..stop).step_by(LONGEST_ROW) {
+                let (length, first) = (LONGEST_ROW.min(stop - place), place.wrapping_sub(shift));
+                budget.spend(32 + 4 * length)?;
+                layout.position(place, &mut key[1..]);
+                let listed =
+                    native.fill(&key, (cells, shift, first..first + length), collector, budget)?;
+                if !matches!(listed, Listed::Done { .. }) {
+                    return Ok(false);
+                }
             }
-            place += length;
         }
-        if index + 1 == margins.len() && end < layout.cells() {
-            budget.report("cells", end, Some(layout.cells()));
-            budget.reserve(*margin * size_of::<i64>())?;
-            margins.push(cells[*block..].into());
-        }
-        *filled = Some(index);
         Ok(true)
     }
 }

@@ -9,11 +9,9 @@ pub struct Layout {
     pub axes: Vec<Axis>,
     /// The cells of a position: one for each player, or one for both.
     pub sides: usize,
-    /// How far a move goes back along the first axis, at most.
-    pub reach: usize,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Axis {
     pub slot: usize,
     /// The argument's first value, and 1 or -1 to the next. None of its values is negative.
@@ -21,6 +19,8 @@ pub struct Axis {
     pub step: i64,
     pub size: usize,
     pub stride: usize,
+    /// How far a move goes along it, at most.
+    pub reach: usize,
 }
 
 impl Layout {
@@ -30,6 +30,11 @@ impl Layout {
 
     pub fn inner(&self) -> &Axis {
         &self.axes[self.axes.len() - 1]
+    }
+
+    /// How many cells differ only in the last axis.
+    pub fn row(&self) -> usize {
+        self.inner().size * self.sides
     }
 
     /// The place of a position's first cell, if it is in the box.
@@ -42,7 +47,7 @@ impl Layout {
 
     /// Writes the arguments of the position at a place.
     pub fn position(&self, place: usize, args: &mut [u64]) {
-        for Axis { slot, origin, step, size, stride } in &self.axes {
+        for Axis { slot, origin, step, size, stride, .. } in &self.axes {
             args[*slot] = (origin + step * (place / stride % size) as i64) as u64;
         }
     }

@@ -205,6 +205,37 @@ fn a_table_in_blocks_gives_the_score_and_the_line() {
 }
 
 #[test]
+fn tiles_of_a_large_table_give_a_line_of_best_moves() {
+    const SIDE: usize = 1200;
+    let mut rng = Rng::with_seed(5);
+    for round in 0..6 {
+        // In odd rounds `b` may rise, so that a tile needs cells that it has no fringe of.
+        let steps = [[1, 0], [0, rng.isize(1..3)], [rng.isize(1..3), [2, -1][round % 2]]];
+        let owners = ["", "", ["", "left "][round / 2 % 2]];
+        let rule = |([x, y], owner): (&[isize; 2], &str)| {
+            format!(
+                " {owner}move p(a - {x}, b - {y}) if b - {y} < {SIDE} gains (a * a + b * {x}) % 19"
+            )
+        };
+        let rules =
+            format!("play score\ngame p(a, b):\n{}", steps.iter().zip(owners).map(rule).join("\n"));
+        let mut leads = vec![[[0; 2]; SIDE]; SIDE];
+        for (a, b, mover) in itertools::iproduct!(0..SIDE, 0..SIDE, 0..2) {
+            let own = steps.iter().zip(owners).filter(|(_, owner)| owner.is_empty() || mover == 0);
+            let lead = |(&[x, y], _): (&[isize; 2], _)| {
+                let next = leads[a.checked_add_signed(-x)?].get(b.checked_add_signed(-y)?)?;
+                Some((a * a + b * x as usize) as i32 % 19 - next[1 - mover])
+            };
+            leads[a][b][mover] = own.filter_map(lead).max().unwrap_or(0);
+        }
+        let answer = solve(&Session::default(), text(&rules), &["1199,1199"]).unwrap();
+        let ([first, second], lead) =
+            (answer.line.unwrap().totals, Int::from(leads[1199][1199][0]));
+        assert_eq!((answer.score.unwrap(), first - second), (lead.clone(), lead), "{rules}");
+    }
+}
+
+#[test]
 fn a_box_that_the_trial_games_underrate_is_widened() {
     let rules = "play score; param xs = [1]; start() = rest(0, 1)
                  game rest(i, m): move rest(i + k, max(m, k)) for k in 1..2 * m if i + k <= len(xs) gains sum(xs[i:i + k])";
