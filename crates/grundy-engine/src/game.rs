@@ -395,7 +395,7 @@ impl Outcomes for RuleGame {
         if self.is_start(last)
             || !matches!(play, Convention::Normal | Convention::Misere)
             || last.numbers().any(|it| *it > SMALL_HEAP.into()) && self.code().is_some()
-            || play == Convention::Normal && self.rewriting.borrow_mut().covers(last, budget)
+            || play == Convention::Normal && self.rewriting.borrow_mut().falls_apart(last, budget)
         {
             return Ok(None);
         }

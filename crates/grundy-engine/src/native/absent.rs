@@ -32,7 +32,7 @@ impl Native {
     pub fn fill(
         &mut self,
         _: &Key,
-        _: (&mut [i64], usize, Range<usize>),
+        _: (&mut [i64], Range<usize>),
         _: &mut Collector,
         _: &Budget,
     ) -> Result<Listed> {

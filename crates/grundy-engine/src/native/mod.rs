@@ -99,18 +99,18 @@ impl Native {
         self.run(Task { side: side as i64, ..Task::default() }, key, collector, budget)
     }
 
-    /// Fills a `row` of `cells`, whose first position is `key`. The cells start at `shift` in the table.
+    /// Fills a `row` of `cells`, whose first position is `key`.
     pub fn fill(
         &mut self,
         key: &Key,
-        (cells, shift, row): (&mut [i64], usize, Range<usize>),
+        (cells, row): (&mut [i64], Range<usize>),
         collector: &mut Collector,
         budget: &Budget,
     ) -> Result<Listed> {
         let sides = self.layout.as_ref().map_or(1, |layout| layout.sides);
         assert!(!cells[row.clone()].is_empty() && row.len().is_multiple_of(sides));
         let (cells, first, end) = (cells.as_mut_ptr().expose_provenance(), row.start, row.end);
-        self.run(Task { side: 0, cells, shift, first, end }, key, collector, budget)
+        self.run(Task { side: 0, cells, first, end }, key, collector, budget)
     }
 
     #[inline]

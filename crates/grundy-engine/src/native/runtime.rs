@@ -36,9 +36,8 @@ pub struct CallSites {
 pub struct Task {
     /// Whose moves are listed.
     pub side: i64,
-    /// For a sweep: the address of some cells, and the place in the whole table of the first.
+    /// For a sweep: the address of some cells.
     pub cells: usize,
-    pub shift: usize,
     /// The cells among those that are to be filled.
     pub first: usize,
     pub end: usize,

@@ -9,7 +9,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use grundy_core::Side;
-use grundy_lang::ir::{Expr, Game, Kind, Line, Op, Rule};
+use grundy_lang::ir::{Expr, Game, Kind, Line, Op, Rule, Slot};
+use itertools::{Itertools, izip};
 
 use super::emitter::Emitter;
 use super::expression::Body;
@@ -139,17 +140,27 @@ impl Emitter<'_, '_> {
 
     /// The place of the first cell of a position that has been filled.
     fn locate(&mut self, args: &[Expr], skip: Block, cursor: Cursor) -> Value {
-        let (args, [outside, inside]) = (self.values(args), self.blocks());
-        let shift = self.fixed(offset_of!(Context, task.shift));
-        let mut place = self.builder.ins().ineg(shift);
-        for axis in &cursor.layout.axes {
-            let (arg, origin) = (args[axis.slot], self.number(axis.origin));
-            let [from, to] = if axis.step > 0 { [origin, arg] } else { [arg, origin] };
-            let steps = self.builder.ins().isub(to, from);
+        let (mut place, [outside, inside]) = (cursor.place, self.blocks());
+        // Numbers in a table are far from overflowing, so a fixed step needs no check.
+        let steps =
+            args.iter().enumerate().map(|(slot, arg)| self.fixed_step(arg, slot)).collect_vec();
+        let own = (0..args.len()).map(|slot| self.builder.use_var(self.slots[&slot])).collect_vec();
+        let arg = |(arg, step, &own): (&Expr, &Option<i64>, &Value)| match *step {
+            Some(step) => self.builder.ins().iadd_imm_s(own, step),
+            None => self.value(arg),
+        };
+        let args = izip!(args, &steps, &own).map(arg).collect_vec();
+        for axis in cursor.layout.axes.iter().filter(|axis| steps[axis.slot] != Some(0)) {
+            let low = axis.origin.min(axis.origin + axis.step * (axis.size as i64 - 1));
+            let index = self.builder.ins().iadd_imm_s(args[axis.slot], -low);
             let is_inside =
-                self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, steps, axis.size as i64);
+                self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, index, axis.size as i64);
             self.only_if(is_inside, outside);
-            let offset = self.builder.ins().imul_imm_s(steps, axis.stride as i64);
+            let step = match steps[axis.slot] {
+                Some(step) => self.number(step),
+                None => self.builder.ins().isub(args[axis.slot], own[axis.slot]),
+            };
+            let offset = self.builder.ins().imul_imm_s(step, axis.step * axis.stride as i64);
             place = self.builder.ins().iadd(place, offset);
         }
         self.builder.set_cold_block(outside);
@@ -160,5 +171,20 @@ impl Emitter<'_, '_> {
         self.builder.switch_to_block(inside);
         self.require(IntCC::UnsignedLessThan, place, cursor.place);
         place
+    }
+
+    /// What an argument adds to the one in `slot`, if that is a small literal.
+    fn fixed_step(&self, arg: &Expr, slot: Slot) -> Option<i64> {
+        match &arg.kind {
+            Kind::Local(own) => (*own == slot).then_some(0),
+            Kind::Apply(op @ (Op::Add | Op::Subtract), parts)
+                if matches!(parts[0].kind, Kind::Local(own) if own == slot)
+                    && self.shared.parameter(&parts[1]).is_none() =>
+            {
+                let by = i64::from(i32::try_from(parts[1].number()?).ok()?);
+                Some(if *op == Op::Add { by } else { -by })
+            }
+            _ => None,
+        }
     }
 }

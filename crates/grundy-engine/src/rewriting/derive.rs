@@ -234,7 +234,10 @@ impl Run<'_> {
             {
                 Head(Cells::new(), cut(*end, window)?)
             }
-            (Op::Tail, [Row(written), Place(first)]) if written.is_empty() => {
+            (Op::Tail, [Row(written), Place(first)])
+            | (Op::Slice, [Row(written), Place(first), Length(0)])
+                if written.is_empty() =>
+            {
                 Tail(cut(*first, window)?)
             }
             (Op::Add, [Head(written, end), Plain(list @ Value::List(entries))]) => {

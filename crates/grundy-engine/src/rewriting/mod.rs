@@ -16,38 +16,40 @@ use itertools::Itertools;
 use crate::log::Log;
 use strips::{Strip, Strips, letter};
 
+/// For a shorter row the engine is done before the rewrites are derived.
+const SHORT: usize = 12;
+/// With so few rewrites, a position costs about as much as in the engine even if it stays whole.
+const FEW_REWRITES: usize = 4;
+
 /// Each question gives `None` if it is for the engine.
 pub(crate) struct Rewriting {
     program: Arc<Program>,
-    /// The letters of the rows so far, and whether the rules may yet be derived for more.
-    letters: Vec<Nat>,
-    may_grow: bool,
+    /// Whether the rewrites are worth deriving for a row that has new letters.
+    may_derive: bool,
     known: Option<Known>,
     has_served: bool,
 }
 
 struct Known {
+    letters: Vec<Nat>,
     /// It holds the game.
     search: Search<Strips>,
     values: Memo<Strip>,
     forms: grundy_partizan::Memo<Strip>,
+    /// The options of a row are asked for after it, and by then their parts have values.
+    has_values: bool,
 }
 
 impl Rewriting {
     pub fn new(program: Arc<Program>, is_wanted: bool) -> Self {
         let is_row = matches!(&program.games[..], [game] if game.form.is_one(ArgType::List));
-        let may_grow = is_wanted && is_row && !program.can_win_at_once() && !program.is_lone();
-        Self { program, letters: Vec::new(), may_grow, known: None, has_served: false }
+        let may_derive = is_wanted && is_row && !program.can_win_at_once() && !program.is_lone();
+        Self { program, may_derive, known: None, has_served: false }
     }
 
-    pub fn covers(&mut self, piece: &Component, budget: &Budget) -> bool {
-        self.strip(piece, budget).is_some()
-    }
-
-    pub fn value(&mut self, piece: &Component, budget: &Budget) -> Result<Option<u32>> {
-        self.ask(piece, budget, |Known { search, values, .. }, row| {
-            values.value(search.game(), &search.game().unsigned_parts(row), budget)
-        })
+    /// Whether a piece falls apart so soon that who wins is better found by its parts.
+    pub fn falls_apart(&mut self, piece: &Component, budget: &Budget) -> bool {
+        self.row(piece, budget).is_some_and(|(row, known)| known.search.game().falls_apart(row))
     }
 
     pub fn has_value(
@@ -56,53 +58,65 @@ impl Rewriting {
         value: u32,
         budget: &Budget,
     ) -> Result<Option<bool>> {
-        self.ask(piece, budget, |Known { search, .. }, row| {
+        let found = self.row(piece, budget).filter(|(row, it)| it.search.game().falls_apart(*row));
+        let answer = found.map(|(row, Known { search, .. })| {
             search.has_value(&search.game().unsigned_parts(row), value, budget)
-        })
+        });
+        self.unless_cycle(answer)
+    }
+
+    pub fn value(&mut self, piece: &Component, budget: &Budget) -> Result<Option<u32>> {
+        let answer = self.row_to_value(piece, budget).map(|(row, Known { search, values, .. })| {
+            values.value(search.game(), &search.game().unsigned_parts(row), budget)
+        });
+        self.unless_cycle(answer)
     }
 
     pub fn form(&mut self, piece: &Component, budget: &Budget) -> Result<Option<Value>> {
-        self.ask(piece, budget, |Known { search, forms, .. }, row| {
+        let answer = self.row_to_value(piece, budget).map(|(row, Known { search, forms, .. })| {
             forms.value(search.game(), &search.game().parts(row).collect_vec(), budget)
-        })
+        });
+        self.unless_cycle(answer)
     }
 
-    fn ask<T>(
-        &mut self,
-        piece: &Component,
-        budget: &Budget,
-        question: impl FnOnce(&mut Known, Strip) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let Some((row, known)) = self.strip(piece, budget).zip(self.known.as_mut()) else {
+    /// The engine shows a cycle in whole rows, and by the line that closes it.
+    fn unless_cycle<T>(&mut self, answer: Option<Result<T>>) -> Result<Option<T>> {
+        if matches!(&answer, Some(Err(error)) if error.kind() == ErrorKind::Cycle) {
+            (self.known, self.may_derive) = (None, false);
             return Ok(None);
-        };
-        match question(known, row) {
-            // The engine shows a cycle in whole rows, and by the line that closes it.
-            Err(error) if error.kind() == ErrorKind::Cycle => {
-                (self.known, self.may_grow) = (None, false);
-                Ok(None)
-            }
-            answer => {
-                self.has_served = true;
-                answer.map(Some)
-            }
         }
+        self.has_served |= answer.is_some();
+        answer.transpose()
+    }
+
+    /// The row of a piece, if its value is likely to come sooner here than from the engine.
+    fn row_to_value(&mut self, piece: &Component, budget: &Budget) -> Option<(Strip, &mut Known)> {
+        let (row, known) = self.row(piece, budget)?;
+        let game = known.search.game();
+        known.has_values =
+            known.has_values || game.rewrites() <= FEW_REWRITES || game.falls_apart(row);
+        known.has_values.then_some((row, known))
     }
 
     /// The row of a piece, if the rewrites of its letters are known or can be.
-    fn strip(&mut self, piece: &Component, budget: &Budget) -> Option<Strip> {
-        (self.may_grow || self.known.is_some()).then_some(())?;
-        let mut letters = self.letters.clone();
+    fn row(&mut self, piece: &Component, budget: &Budget) -> Option<(Strip, &mut Known)> {
+        let mut letters = match &self.known {
+            Some(known) => known.letters.clone(),
+            None if self.may_derive && piece.list(0).len() >= SHORT => Vec::new(),
+            None => return None,
+        };
+        let before = letters.len();
         let row = piece.list(0).iter().map(|entry| letter(&mut letters, entry));
         let row = Strip::of(&row.collect::<Option<Vec<_>>>()?)?;
-        if letters.len() > self.letters.len() {
-            std::mem::take(&mut self.may_grow).then_some(())?;
-            let game = Strips::new(derive::rewrites(&self.program, &mut letters, budget)?);
-            let (values, forms) = Default::default();
-            self.known = Some(Known { search: Search::new(game), values, forms });
-            (self.letters, self.may_grow) = (letters, true);
+        if letters.len() > before {
+            let found =
+                self.may_derive.then(|| derive::rewrites(&self.program, &mut letters, budget));
+            let found = found.flatten();
+            self.may_derive = found.is_some();
+            let (search, (values, forms)) = (Search::new(Strips::new(found?)), Default::default());
+            self.known = Some(Known { letters, search, values, forms, has_values: false });
         }
-        self.known.as_ref().map(|_| row)
+        Some((row, self.known.as_mut()?))
     }
 
     /// Tells the log what has run, and says whether anything has.

@@ -192,13 +192,27 @@ impl Strips {
         })
     }
 
-    /// The parts in an impartial game, where each is its own negative.
+    /// The parts with no signs, as in an impartial game, where each is its own negative.
     pub fn unsigned_parts(&self, strip: Strip) -> SmallVec<[Strip; 4]> {
         let unsigned = |part| match part {
             Part::Plus(strip) | Part::Minus(strip) => Some(strip),
             Part::Integer(_) => None,
         };
         self.parts(strip).filter_map(unsigned).collect()
+    }
+
+    /// Whether a quarter of the moves leave no part above three quarters of the whole.
+    pub fn falls_apart(&self, strip: Strip) -> bool {
+        let lengths = |strip| self.unsigned_parts(strip).into_iter().map(Strip::len);
+        let whole: u32 = lengths(strip).sum();
+        let options = Side::BOTH.into_iter().flat_map(|side| self.moves(strip, side));
+        let is_cut = options.map(|after| lengths(after).all(|part| 4 * part <= 3 * whole));
+        is_cut.map(|is_cut| if is_cut { 3 } else { -1 }).sum::<i32>() >= 0
+    }
+
+    /// How many rewrites there are.
+    pub fn rewrites(&self) -> usize {
+        self.all.len()
     }
 
     /// About the work of cutting up a strip.

@@ -193,7 +193,7 @@ impl ScoreTable {
                 budget.spend(32 + 4 * length)?;
                 layout.position(place, &mut key[1..]);
                 let listed =
-                    native.fill(&key, (cells, shift, first..first + length), collector, budget)?;
+                    native.fill(&key, (cells, first..first + length), collector, budget)?;
                 if !matches!(listed, Listed::Done { .. }) {
                     return Ok(false);
                 }

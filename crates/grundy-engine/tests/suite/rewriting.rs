@@ -42,8 +42,10 @@ fn values(lines: &str, rows: &[Vec<u8>], evaluator: Evaluator) -> (Vec<Result<St
 /// Holds the fastest way against the interpreter on random rows, and says whether it cut them.
 fn compare(lines: &str, letters: &[u8], rng: &mut Rng) -> bool {
     let mut row = |length| (0..length).map(|_| letters[rng.usize(..letters.len())]).collect();
+    // The first is long and in pieces, so that it is worth cutting. The others then follow it.
+    let first = [letters; 4].join(&3);
     let rows: Vec<_> =
-        [letters.to_vec()].into_iter().chain((0..33).map(|at| row(at % 11))).collect();
+        [[&first[..], &[3]].concat()].into_iter().chain((0..33).map(|at| row(at % 11))).collect();
     let [(fast, is_cut), (plain, _)] =
         [Evaluator::Fastest, Evaluator::Interpreter].map(|it| values(lines, &rows, it));
     for ((fast, plain), row) in fast.iter().zip(&plain).zip(&rows) {
@@ -59,7 +61,7 @@ fn rewrites_are_found_however_they_are_written() {
     for (letters, lines) in [
         (
             "+-",
-            r#" move row(s[:i] + "--" + s[i + 2:]) for i in 0..len(s) - 2 if s[i:i + 2] == "++""#,
+            r#" move row(s[0:i] + "--" + s[i + 2:len(s)]) for i in 0..len(s) - 2 if s[i:i + 2] == "++""#,
         ),
         (
             "+-",
@@ -67,8 +69,8 @@ fn rewrites_are_found_however_they_are_written() {
         ),
         (
             "TF_",
-            r#" left move row(swap(s, i, i + d)) for i in 0..<len(s) for d in 1..2 if s[i:i + d + 1] in ["T_", "TF_"]
- right move row(swap(s, i, i + d)) for d in 1..2 for i in 0..<len(s) if s[i:i + d + 1] in ["_F", "_TF"]"#,
+            r#" left move row(swap(s, i, i + d)) for i in 0..<len(s) for d in 1..2 if i + d < len(s) and s[i:i + d + 1] in ["T_", "TF_"]
+ right move row(swap(s, i, i + d)) for d in 1..2 for i in 0..<len(s) - d if s[i:i + d + 1] in ["_F", "_TF"]"#,
         ),
         // Clobber, and Col.
         (
@@ -83,7 +85,7 @@ fn rewrites_are_found_however_they_are_written() {
                    right move row(replace(s, i, 'o')) for i in 0..<len(s) if s[i] == '.' \
                    and (i < 1 or s[i - 1] != 'o') and (len(s) - 1 <= i or s[i + 1] != 'o')",
         ),
-        ("\0\u{1}\u{2}", " move row(replace(s, i, k)) for i in 2..<len(s) - 1 for k in 0..<s[i]"),
+        ("\0\u{1}\u{2}", " move row(replace(s, i, k)) for i in 1..<len(s) for k in 0..<s[i]"),
     ] {
         let is_found = compare(lines, letters.as_bytes(), rng);
         assert!(is_found, "{lines}");
@@ -155,6 +157,14 @@ fn random_rewrites_agree_with_the_interpreter() {
         let lines = random_rules(rng);
         assert!(lines.is_empty() || compare(&lines, b"abcc", rng), "{lines}");
     }
+}
+
+#[test]
+fn a_row_that_stays_whole_is_left_to_the_engine() {
+    let lines = " move row(swap(s, i, i + 1)) for i in 0..<len(s) - 1 if s[i] > s[i + 1]";
+    let (found, is_cut) = values(lines, &[b"dcbaaaaaaaaa".into()], Evaluator::Fastest);
+    // Every move undoes one of the 30 inversions.
+    assert_eq!((found[0].as_deref().ok(), is_cut), (Some("0"), false));
 }
 
 #[test]
