@@ -5,6 +5,7 @@
 //! i or with the row's length than to ask how far the edges are.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use grundy_core::{Budget, Nat, Side};
 use grundy_lang::Value;
@@ -32,7 +33,7 @@ enum Term {
     Place(i64),
     Length(i64),
     /// A list that has such terms in it.
-    List(Vec<Term>),
+    List(Rc<[Term]>),
     /// The row, with some cells written over; that up to a place; and the row from a place on.
     Row(Cells),
     Head(Cells, i64),
@@ -135,7 +136,7 @@ impl Run<'_> {
                         this.clauses(rest, slots, window)
                     };
                     match list {
-                        List(entries) => entries.into_iter().try_for_each(turn),
+                        List(entries) => entries.iter().cloned().try_for_each(turn),
                         list => plain(list)?.entries().map(Plain).try_for_each(turn),
                     }
                 }
@@ -203,7 +204,7 @@ impl Run<'_> {
             _ if let Ok(values) = args.iter().cloned().map(plain).collect::<Step<Vec<_>>>() => {
                 Plain(op.apply(&values, self.budget).map_err(|_| NoRewrite)?)
             }
-            (Op::List, _) => List(args.to_vec()),
+            (Op::List, _) => List(args.into()),
             (Op::Len, [Row(_)]) => Length(0),
             (Op::Add, [Place(at), by] | [by, Place(at)]) => Place(at + number(by)?),
             (Op::Add, [Length(at), by] | [by, Length(at)]) => Length(at + number(by)?),
