@@ -17,9 +17,13 @@ type Cells = u128;
 
 /// The code of an entry among some `letters`, which it joins if there is room.
 pub fn letter(letters: &mut Vec<Nat>, entry: &Nat) -> Option<Letter> {
-    let code = usize::from(EDGE) + 1 + letters.iter().take_while(|&it| it != entry).count();
-    (code < CODES).then_some(())?;
-    letters.extend((!letters.contains(entry)).then(|| entry.clone()));
+    let known = letters.iter().position(|it| it == entry);
+    let code = usize::from(EDGE) + 1 + known.unwrap_or(letters.len());
+    if code >= CODES {
+        return None;
+    } else if known.is_none() {
+        letters.push(entry.clone());
+    }
     Some(code as Letter)
 }
 

@@ -111,10 +111,11 @@ impl ScoreTable {
                 // Play reads further afield than the trial games did.
                 self.tiles = None;
             }
-            has_tiled = self.tiles.as_ref().is_some_and(|tiles| index < tiles.fringes.len());
-            let is_native = match has_tiled {
-                true => self.fill_tile(place, budget)?,
-                false => self.fill_block(index.min(self.margins.len() - 1), budget)?,
+            let tiles = self.tiles.as_ref().filter(|tiles| index < tiles.fringes.len());
+            has_tiled = tiles.is_some();
+            let is_native = match tiles {
+                Some(tiles) => self.fill_tile(place, tiles.width, budget)?,
+                None => self.fill_block(index.min(self.margins.len() - 1), budget)?,
             };
             if !is_native {
                 return Ok(None);
@@ -144,23 +145,19 @@ impl ScoreTable {
     }
 
     /// The same for the tile that has a place.
-    fn fill_tile(&mut self, place: usize, budget: &Budget) -> Result<bool> {
+    fn fill_tile(&mut self, place: usize, width: usize, budget: &Budget) -> Result<bool> {
         let (index, row) = (place / self.block, self.layout.row());
-        let is_begun = self.filled.take() == Some(index);
-        if !is_begun {
+        if self.filled.take() != Some(index) {
             self.begin(index, budget)?;
-        }
-        let (own, Some(tiles)) = (self.own_cells(index), &self.tiles) else { return Ok(false) };
-        if !is_begun {
             budget.spend(self.block)?;
             self.cells[self.margin..].fill(UNKNOWN);
-            tiles
-                .places(own, row)
-                .zip(&tiles.fringes[index])
-                .for_each(|(at, &it)| self.cells[at] = it);
+            if let Some(tiles) = &self.tiles {
+                let kept = tiles.places(self.own_cells(index), row).zip(&tiles.fringes[index]);
+                kept.for_each(|(at, &cell)| self.cells[at] = cell);
+            }
         }
-        let first = place % row / tiles.width * tiles.width;
-        let is_native = self.sweep(index, first..row.min(first + tiles.width), budget)?;
+        let first = place % row / width * width;
+        let is_native = self.sweep(index, first..row.min(first + width), budget)?;
         (self.filled, self.is_partial) = (is_native.then_some(index), true);
         Ok(is_native)
     }

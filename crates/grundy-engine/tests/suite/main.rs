@@ -15,12 +15,21 @@ use grundy_core::{Arg, Budget, Component, Result, Ruleset};
 use grundy_engine::{Evaluator, RuleFile};
 use grundy_input::{Note, Notes};
 use grundy_lang::Source;
+use grundy_partizan::AnyGame;
 
-/// What `ask` makes of a game, and the notes sent by the time it is dropped.
 fn with_game<T>(
     text: &str,
     evaluator: Evaluator,
     ask: impl FnOnce(&mut dyn Ruleset) -> Result<T>,
+) -> (Result<T>, String) {
+    with_any_game(text, evaluator, |game| ask(&mut **game))
+}
+
+/// What `ask` makes of a game, and the notes sent by the time it is dropped.
+fn with_any_game<T>(
+    text: &str,
+    evaluator: Evaluator,
+    ask: impl FnOnce(&mut AnyGame) -> Result<T>,
 ) -> (Result<T>, String) {
     let said = Arc::new(Mutex::new(String::new()));
     let ear = said.clone();
@@ -31,7 +40,7 @@ fn with_game<T>(
     let budget = Budget::default();
     let file = RuleFile::read(Source::body("f", text), &notes, &budget);
     let result = file
-        .and_then(|file| ask(&mut *file.game(&[], evaluator, grundy_games::ruleset, &budget)?));
+        .and_then(|file| ask(&mut file.game(&[], evaluator, grundy_games::ruleset, &budget)?));
     let said = said.lock().unwrap().clone();
     (result, said)
 }

@@ -1,12 +1,11 @@
 //! Rows are cut into parts only where that leaves the game as it is.
 
-use std::sync::{Arc, Mutex};
-
 use fastrand::Rng;
 use grundy_core::{Arg, Budget, Component, Error, Nat, Result};
-use grundy_engine::{Evaluator, RuleFile};
-use grundy_input::{Note, Notes};
-use grundy_lang::Source;
+use grundy_engine::Evaluator;
+use grundy_partizan::AnyGame;
+
+use crate::with_any_game;
 
 fn row(letters: &[u8]) -> Component {
     Component::new(0, [Arg::List(letters.iter().map(|&it| Nat::from(it)).collect())])
@@ -14,16 +13,9 @@ fn row(letters: &[u8]) -> Component {
 
 /// The value of each row, and whether rows were cut.
 fn values(lines: &str, rows: &[Vec<u8>], evaluator: Evaluator) -> (Vec<Result<String>>, bool) {
-    let is_cut = Arc::new(Mutex::new(false));
-    let ear = is_cut.clone();
-    let notes = Notes::to(move |note| {
-        *ear.lock().unwrap() |= matches!(note, Note::Detail(it) if it.contains("cut into parts"));
-    });
     let swap = "def swap(s, i, j) = replace(replace(s, i, s[j]), j, s[i])";
     let (text, budget) = (format!("{swap}\ngame row(s: list):\n{lines}"), Budget::default());
-    let file = RuleFile::read(Source::body("f", &text), &notes, &budget).expect(&text);
-    let game = file.game(&[], evaluator, grundy_games::ruleset, &budget).unwrap();
-    let value = |letters: &Vec<u8>| {
+    let value = |game: &AnyGame, letters: &[u8]| {
         if let Some(game) = game.as_partizan() {
             return Ok(game.value(&row(letters), &budget)?.unwrap().0.to_string());
         }
@@ -34,9 +26,9 @@ fn values(lines: &str, rows: &[Vec<u8>], evaluator: Evaluator) -> (Vec<Result<St
         }
         Ok(value.to_string())
     };
-    let all = rows.iter().map(value).collect();
-    drop((game, file));
-    (all, *is_cut.lock().unwrap())
+    let (all, said) =
+        with_any_game(&text, evaluator, |game| Ok(rows.iter().map(|it| value(game, it)).collect()));
+    (all.expect(&text), said.contains("cut into parts"))
 }
 
 /// Holds the fastest way against the interpreter on random rows, and says whether it cut them.
